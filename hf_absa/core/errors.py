@@ -1,0 +1,23 @@
+"""Errors that a user can mend."""
+
+from importlib import import_module
+from types import ModuleType
+
+
+class AbsaError(ValueError):
+    """A mistake in the input or the settings. The command line prints it without a traceback."""
+
+
+class MissingDependencyError(AbsaError, ImportError):
+    """An optional package or parser model is not installed."""
+
+
+def import_extra(module: str, *, extra: str) -> ModuleType:
+    """Import an optional module, or name the extra that provides it."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise MissingDependencyError(
+            f"{module} is not installed. It comes with hf_absa's '{extra}' extra: "
+            f'run pip install ".[{extra}]" in a clone of hf_absa.'
+        ) from error
