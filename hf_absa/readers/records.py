@@ -1,5 +1,6 @@
 """What a reader finds in a file, before it is checked against the text."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -88,3 +89,8 @@ def join_words(words: list[str]) -> tuple[str, list[Span]]:
         offsets.append((start, start + len(word)))
         start += len(word) + 1
     return " ".join(words), offsets
+
+
+def word_offsets(text: str) -> list[Span]:
+    """The offsets of the words of a text that is already tokenised."""
+    return [match.span() for match in re.finditer(r"[^ \t]+", text)]

@@ -14,7 +14,16 @@ from .excel import open_excel
 from .objects import open_json
 from .typed import open_dataset, open_frame, open_parquet
 
-__all__ = ["Row", "Table", "binary_format", "column_key", "open_table", "open_text", "read_lines", "table_format"]
+__all__ = [
+    "Row",
+    "Table",
+    "binary_format",
+    "column_key",
+    "open_table",
+    "open_text",
+    "read_lines",
+    "table_format",
+]
 
 _SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet"}
 _UNREADABLE = {

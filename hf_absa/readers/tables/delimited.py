@@ -47,7 +47,9 @@ def open_delimited(path: Path, wanted: Collection[str], encoding: str | None, se
     spaced = len(columns) > 1 and all(name.startswith(" ") for name in columns[1:])
 
     def split_from_header() -> Iterator[Row]:
-        return _split(islice(read_lines(path, encoding), header_line - 1, None), delimiter, path, spaced=spaced)
+        return _split(
+            islice(read_lines(path, encoding), header_line - 1, None), delimiter, path, spaced=spaced
+        )
 
     return Table(
         name=str(path),
@@ -85,13 +87,17 @@ def _split(
 
     while True:
         with suppress(csv.Error):
-            for cells in csv.reader(iter(feed, None), delimiter=delimiter, skipinitialspace=spaced, strict=True):
+            for cells in csv.reader(
+                iter(feed, None), delimiter=delimiter, skipinitialspace=spaced, strict=True
+            ):
                 yield Row(taken[0][0], cells)
                 taken.clear()
             return
         number, line = taken[0]
         if len(line) > MAX_TEXT_CHARACTERS:
-            raise AbsaError(f"{path}, line {number}: a cell is longer than {MAX_TEXT_CHARACTERS:,} characters.")
+            raise AbsaError(
+                f"{path}, line {number}: a cell is longer than {MAX_TEXT_CHARACTERS:,} characters."
+            )
         cells = line.rstrip("\r\n").split(delimiter)
         quotes_are_optional = delimiter in ("\t", _ONE_COLUMN)
         if not (forgiving or quotes_are_optional) and any(cell.count('"') % 2 for cell in cells):

@@ -10,21 +10,25 @@ from ..records import BadRow, shorten
 from .base import Row, Table
 
 
-def open_json(path: Path, encoding: str | None) -> Table:
-    def records() -> Iterator[tuple[int, dict[str, Any]]]:
+def open_json(path: Path, encoding: str | None, *, keep_bad_rows: bool = False) -> Table:
+    """With `keep_bad_rows`, a record that cannot be read gives a row whose only value is a `BadRow`."""
+
+    def records() -> Iterator[tuple[int, dict[str, Any] | BadRow]]:
         for line, value in json_values(path, encoding):
-            if isinstance(value, BadRow):
+            if not isinstance(value, dict | BadRow | None):
+                value = BadRow(line, f'expected {{"text": ...}}, found {shorten(value)}')
+            if isinstance(value, BadRow) and not keep_bad_rows:
                 raise AbsaError(f"{path}, line {line}: {value.cause}.")
-            if not isinstance(value, dict | None):
-                raise AbsaError(f'{path}, line {line}: expected {{"text": ...}}, found {shorten(value)}.')
             yield line, value or {}
 
     # A key may first appear in the last record.
-    columns = list({key: None for _, record in records() for key in record})
+    columns = list({key: None for _, record in records() if isinstance(record, dict) for key in record})
     if not columns:
-        raise AbsaError(f"{path} is empty.")
+        bad = next((record for _, record in records() if isinstance(record, BadRow)), None)
+        raise AbsaError(f"{path}, line {bad.line}: {bad.cause}." if bad else f"{path} is empty.")
 
     def rows() -> Iterator[Row]:
-        return (Row(line, [record.get(column) for column in columns]) for line, record in records())
+        for line, record in records():
+            yield Row(line, [record] if isinstance(record, BadRow) else list(map(record.get, columns)))
 
     return Table(str(path), json_layout(path, encoding), columns, rows)

@@ -37,7 +37,9 @@ def open_dataset(dataset: Any) -> Table:
     schema = dataset.features.arrow_schema
 
     def rows() -> Iterator[Row]:
-        return _arrow_rows(batch.select(schema.names) for batch in dataset.with_format("arrow").iter(_BATCH_ROWS))
+        return _arrow_rows(
+            batch.select(schema.names) for batch in dataset.with_format("arrow").iter(_BATCH_ROWS)
+        )
 
     return Table("the dataset", "dataset", schema.names, rows, schema=schema)
 

@@ -1,0 +1,9 @@
+"""Benchmarks and users' files as datasets."""
+
+from ..readers.options import ReadOptions
+from .benchmarks import BENCHMARKS, DataDescription, fetch
+from .description import describe
+from .loading import load_absa
+from .splits import hold_out
+
+__all__ = ["BENCHMARKS", "DataDescription", "ReadOptions", "describe", "fetch", "hold_out", "load_absa"]

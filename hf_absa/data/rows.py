@@ -1,0 +1,112 @@
+"""Examples as rows of a dataset, and back."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+import pyarrow as pa
+from datasets import ClassLabel, Dataset, DatasetInfo, Features, List, Value
+
+from ..core import AbsaError, Aspect, Example, Parse
+from ..readers.parses import parse_from_row
+
+__all__ = [
+    "PARSE_FEATURE",
+    "example_from_row",
+    "example_to_row",
+    "parse_from_row",
+    "parse_to_row",
+    "row_features",
+    "to_dataset",
+]
+
+NO_LABEL = -1
+_BATCH_ROWS = 1000
+
+PARSE_FEATURE = {
+    "starts": List(Value("int32")),
+    "ends": List(Value("int32")),
+    "heads": List(Value("int32")),
+    "relations": List(Value("string")),
+    "constituents": List({"start": Value("int32"), "end": Value("int32"), "label": Value("string")}),
+}
+
+
+def parse_to_row(parse: Parse) -> dict[str, Any]:
+    return {
+        "starts": [start for start, _ in parse.offsets],
+        "ends": [end for _, end in parse.offsets],
+        "heads": list(parse.heads),
+        "relations": list(parse.relations),
+        "constituents": [phrase._asdict() for phrase in parse.constituents],
+    }
+
+
+def row_features(labels: Sequence[str], *, parses: bool = False, groups: bool = False) -> Features:
+    aspect = {"start": Value("int32"), "end": Value("int32"), "label": ClassLabel(names=list(labels))}
+    features = Features({"text": Value("string"), "aspects": List(aspect)})
+    if parses:
+        features["parse"] = PARSE_FEATURE
+    if groups:
+        features["groups"] = List(Value("string"))
+    return features
+
+
+def example_to_row(example: Example, features: Features) -> dict[str, Any]:
+    labels = features["aspects"].feature["label"].names
+    aspects = []
+    for aspect in example.aspects:
+        if aspect.label is not None and aspect.label not in labels:
+            raise AbsaError(f"The label {aspect.label!r} is not one of {labels}.")
+        label = NO_LABEL if aspect.label is None else labels.index(aspect.label)
+        aspects.append({"start": aspect.start, "end": aspect.end, "label": label})
+    row: dict[str, Any] = {"text": example.text, "aspects": aspects}
+    if "parse" in features:
+        row["parse"] = example.parse and parse_to_row(example.parse)
+    if "groups" in features:
+        row["groups"] = [aspect.group for aspect in example.aspects]
+    return row
+
+
+def example_from_row(row: Mapping[str, Any], label_names: Sequence[str]) -> Example:
+    groups = row.get("groups") or [None] * len(row["aspects"])
+    aspects = tuple(
+        Aspect(item["start"], item["end"], None if item["label"] < 0 else label_names[item["label"]], group)
+        for item, group in zip(row["aspects"], groups, strict=True)
+    )
+    return Example(row["text"], aspects, parse_from_row(row["parse"]) if row.get("parse") else None)
+
+
+def to_dataset(
+    examples: Iterable[Example], labels: Sequence[str], features: Features | None = None
+) -> Dataset:
+    """A dataset whose fingerprint is a hash of its content, so that equal data shares one cache."""
+    examples = list(examples)
+    features = features or features_for(examples, labels)
+    schema = features.arrow_schema
+    digest = hashlib.sha256(json.dumps(list(labels)).encode())
+    batches = []
+    rows = (example_to_row(example, features) for example in examples)
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        digest.update(json.dumps(batch).encode())
+        batches.append(pa.RecordBatch.from_pylist(batch, schema=schema))
+    table = pa.Table.from_batches(batches, schema=schema)
+    return Dataset(table, info=DatasetInfo(features=features), fingerprint=digest.hexdigest()[:32])
+
+
+def features_for(examples: Sequence[Example], labels: Sequence[str]) -> Features:
+    return row_features(
+        labels,
+        parses=any(example.parse for example in examples),
+        groups=any(aspect.group for example in examples for aspect in example.aspects),
+    )
+
+
+def with_content_fingerprint(dataset: Dataset) -> Dataset:
+    """The same rows under the fingerprint that `to_dataset` would give them. `dataset` must be unshuffled."""
+    digest = hashlib.sha256(json.dumps(dataset.features["aspects"].feature["label"].names).encode())
+    for start in range(0, len(dataset), _BATCH_ROWS):
+        digest.update(json.dumps(dataset.data.slice(start, _BATCH_ROWS).to_pylist()).encode())
+    return Dataset(dataset.data, info=dataset.info, split=dataset.split, fingerprint=digest.hexdigest()[:32])

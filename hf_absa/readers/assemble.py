@@ -1,0 +1,133 @@
+"""From a reader's records to examples, with a count of all that is left out or merged."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..core import AbsaError, Aspect, Example, Parse, Span
+from .labels import CONFLICT, label_key
+from .limits import MAX_ASPECTS_PER_TEXT, MAX_TEXT_CHARACTERS
+from .locate import locate
+from .records import BadRow, Mention, Record
+
+
+@dataclass
+class Reading:
+    """The examples of one source, with labels as it spells them."""
+
+    name: str
+    examples: list[Example] = field(default_factory=list)
+    skipped: list[BadRow] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    """What else was left out or merged, by its description."""
+    label_lines: dict[str, int] = field(default_factory=dict)
+    """The line on which each label first stands."""
+    declared_labels: tuple[str, ...] = ()
+    """The names of the source's ClassLabel, if it has one."""
+    signed: bool = False
+    """The format itself says that -1, 0 and 1 are polarities."""
+
+    def notes(self) -> list[str]:
+        notes = [f"{what}: {count:,}." for what, count in self.counts.items() if count]
+        if self.skipped:
+            lines = ", ".join(str(row.line) for row in self.skipped[:20])
+            more = " and more" if len(self.skipped) > 20 else ""
+            notes.append(
+                f"Bad rows or aspects skipped: {len(self.skipped):,}, at line {lines}{more}. "
+                f"The first: {self.skipped[0].cause}."
+            )
+        return notes
+
+
+@dataclass(slots=True)
+class _Draft:
+    text: str
+    parse: Parse | None
+    partial: bool
+    found: list[tuple[Mention, list[Span]]]
+    size: int = 0
+
+
+def assemble(name: str, records: Iterable[Record | BadRow], *, skip_bad_rows: bool = False) -> Reading:
+    reading = Reading(name)
+
+    def reject(line: int, cause: str) -> None:
+        if not skip_bad_rows:
+            raise AbsaError(
+                f"{name}, line {line}: {cause}. To skip and count such rows, use --skip_bad_rows."
+            )
+        reading.skipped.append(BadRow(line, cause))
+
+    drafts: list[_Draft] = []
+    by_text: dict[str, _Draft] = {}
+    for record in records:
+        if isinstance(record, BadRow):
+            reject(record.line, record.cause)
+            continue
+        if cause := _fault(record):
+            reject(record.line, cause)
+            continue
+        draft = by_text.get(record.text) if record.partial else None
+        is_new = draft is None
+        draft = draft or _Draft(record.text, record.parse, record.partial, [])
+        draft.parse = draft.parse or record.parse
+        for mention in record.mentions:
+            try:
+                spans = locate(record.text, mention)
+            except AbsaError as error:
+                reject(mention.line or record.line, str(error))
+                continue
+            draft.size += len(spans)
+            if draft.size > MAX_ASPECTS_PER_TEXT:
+                raise AbsaError(
+                    f"{name}, line {record.line}: over {MAX_ASPECTS_PER_TEXT:,} aspects in one text."
+                )
+            draft.found.append((mention, spans))
+            if mention.label is not None:
+                reading.label_lines.setdefault(mention.label, mention.line or record.line)
+        reading.counts["Opinions with no target in the text (NULL), left out"] += record.implicit
+        # A skipped row must not turn into a text that has no aspect.
+        if is_new and (draft.found or not record.mentions):
+            drafts.append(draft)
+            if record.partial:
+                by_text[record.text] = draft
+    reading.examples = [Example(d.text, _aspects(d, reading.counts), d.parse) for d in drafts]
+    return reading
+
+
+def _fault(record: Record) -> str | None:
+    if len(record.text) > MAX_TEXT_CHARACTERS:
+        return f"the text is longer than {MAX_TEXT_CHARACTERS:,} characters"
+    written = [record.text, *(f"{mention.label}{mention.group}" for mention in record.mentions)]
+    try:
+        "".join(written).encode()
+    except UnicodeEncodeError:
+        return "the text holds half of a surrogate pair, which is not a character"
+    return None
+
+
+def _aspects(draft: _Draft, counts: Counter[str]) -> tuple[Aspect, ...]:
+    """A term listed as often as it is mentioned takes its mentions in turn; otherwise it stands for all."""
+    listed = Counter(tuple(spans) for _, spans in draft.found if len(spans) > 1)
+    turn: Counter[tuple[Span, ...]] = Counter()
+    labels: dict[tuple[Span, str | None, int], list[str | None]] = defaultdict(list)
+    for number, (mention, spans) in enumerate(draft.found):
+        if len(spans) > 1:
+            key = tuple(spans)
+            if listed[key] == len(spans):
+                counts["Repeated terms without offsets, matched to their mentions in order"] += 1
+                spans = [spans[turn[key]]]
+                turn[key] += 1
+            else:
+                counts["Terms without offsets that stand for several mentions"] += 1
+        # A row that points at one place is one labelled aspect, even if another row points there too.
+        own_row = draft.partial and (mention.start is not None or mention.ordinal is not None)
+        for span in spans:
+            labels[span, mention.group, number if own_row else -1].append(mention.label)
+    aspects = []
+    for (span, group, _), given in labels.items():
+        if len(given) > 1:
+            counts["Repeats of a span, merged into one aspect"] += len(given) - 1
+        agreed = len(given) == 1 or len({label_key(label) for label in given if label}) <= 1
+        aspects.append(Aspect(*span, next(filter(None, given), None) if agreed else CONFLICT, group))
+    return tuple(aspects)
