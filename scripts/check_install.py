@@ -1,0 +1,92 @@
+"""Check that the wheel and a git URL each install, train and predict in a new environment.
+
+The wheel is built from the sdist of the working tree. The git URL gives the last commit.
+"""
+
+import argparse
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+PARSER = "en_core_web_sm"
+TEXT = "Great food but the service was dreadful!"
+
+
+def run(*command: str | Path, folder: Path) -> str:
+    """Run a command in `folder`, with no way to import from the checkout, and return its output."""
+    line = shlex.join(map(str, command))
+    print(f"$ {line}", flush=True)
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+    done = subprocess.run(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True, check=False
+    )
+    if done.returncode:
+        sys.exit(f"{done.stdout}\nExit status {done.returncode} from: {line}")
+    return done.stdout
+
+
+def labelled_aspects(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        if value.get("aspect") and value.get("label"):
+            yield value["aspect"]
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from labelled_aspects(item)
+
+
+def check_prediction(command: Path, row: dict[str, Any], *flags: str, folder: Path) -> None:
+    (folder / "input.jsonl").write_text(json.dumps(row) + "\n", encoding="utf-8")
+    output = run(command, "predict", *flags, "input.jsonl", folder=folder)
+    if "food" not in labelled_aspects([json.loads(line) for line in output.splitlines()]):
+        sys.exit(f"Expected a label for 'food' in {TEXT!r}, received: {output}")
+
+
+def check(requirement: str, *, encoder: str, folder: Path) -> None:
+    python, command = folder / "env/bin/python", folder / "env/bin/hf-absa"
+    run(sys.executable, "-m", "venv", "env", folder=folder)
+    run(python, ROOT / "scripts/install_torch.py", folder=folder)
+    run(python, "-m", "pip", "install", "--quiet", requirement, folder=folder)
+
+    # The starter goes first, because it must work with no parser model.
+    check_prediction(command, {"text": TEXT}, folder=folder)
+
+    run(python, ROOT / "scripts/install_spacy_model.py", PARSER, folder=folder)
+    shutil.copy(ROOT / "examples/train.jsonl", folder)
+    flags = ["--architecture", "yoro", "--encoder", encoder, "--dataset", "train.jsonl"]
+    run(command, "train", *flags, "--num_train_epochs", "1", "--output_dir", "model", folder=folder)
+    if not (folder / "model/README.md").is_file():
+        sys.exit("Training wrote no model card.")
+    check_prediction(command, {"text": TEXT, "aspects": ["food"]}, "--model", "model", folder=folder)
+
+
+def build_wheel(folder: Path) -> str:
+    # With neither --sdist nor --wheel, the wheel is built from the sdist, which tests both.
+    run(sys.executable, "-m", "build", "--outdir", "dist", ROOT, folder=folder)
+    (wheel,) = folder.glob("dist/*.whl")
+    return str(wheel)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2", help="a Hub id")
+    parser.add_argument("--only", choices=["wheel", "git"], help="check one source instead of both")
+    options = parser.parse_args()
+    for source in [options.only] if options.only else ["wheel", "git"]:
+        with TemporaryDirectory(prefix="hf_absa_install_") as scratch:
+            folder = Path(scratch)
+            requirement = build_wheel(folder) if source == "wheel" else f"git+{ROOT.as_uri()}"
+            check(requirement, encoder=options.encoder, folder=folder)
+        print(f"The install from the {source} source trains and predicts.")
+
+
+if __name__ == "__main__":
+    main()
