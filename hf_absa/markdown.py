@@ -1,10 +1,11 @@
 """Put users' text into Markdown so that it stays text."""
 
 import html
-import re
+
+import regex
 
 # The last two alternatives would start a list, or a bare link.
-_MARKUP = re.compile(r"[\\`*_\[\]|~#$@{}]|^[-+=]|(?:(?<=^\d)|(?<=^\d\d)|(?<=www))[.)]|:(?=//)")
+_MARKUP = regex.compile(r"[\\`*_\[\]|~#$@{}]|^[-+=]|(?<=^\d{1,9}|www)[.)]|:(?=//)")
 
 
 def escape_markdown(text: str) -> str:
@@ -15,6 +16,6 @@ def escape_markdown(text: str) -> str:
 def code_span(text: str) -> str:
     """`text` as inline code on one line. In a table cell, where `|` ends even code, use `escape_markdown`."""
     line = " ".join(text.split()) or " "
-    fence = "`" * (max(map(len, re.findall("`+", line)), default=0) + 1)
+    fence = "`" * (max(map(len, regex.findall("`+", line)), default=0) + 1)
     padding = " " if "`" in line else ""
     return f"{fence}{padding}{line}{padding}{fence}"

@@ -4,6 +4,17 @@ from ..readers.options import ReadOptions
 from .benchmarks import BENCHMARKS, DataDescription, fetch
 from .description import describe
 from .loading import load_absa
+from .prepared import push_prepared, save_prepared
 from .splits import hold_out
 
-__all__ = ["BENCHMARKS", "DataDescription", "ReadOptions", "describe", "fetch", "hold_out", "load_absa"]
+__all__ = [
+    "BENCHMARKS",
+    "DataDescription",
+    "ReadOptions",
+    "describe",
+    "fetch",
+    "hold_out",
+    "load_absa",
+    "push_prepared",
+    "save_prepared",
+]

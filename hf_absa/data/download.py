@@ -37,7 +37,7 @@ def file_hash(path: Path) -> str:
 
 
 def fetch(relative_path: str) -> Path:
-    """A pinned file such as "mams/val.xml", from under HF_ABSA_DATA if that is set, or else downloaded once."""
+    """A pinned file such as "mams/val.xml", from under HF_ABSA_DATA if that is set, or downloaded once."""
     if (pin := pinned_files().get(relative_path)) is None:
         raise AbsaError(f"Expected one of {', '.join(pinned_files())}, received {relative_path!r}.")
     url = f"{HOST}/{pin['repository']}/{pin['commit']}/{quote(pin['path'])}"

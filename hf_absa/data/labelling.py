@@ -1,9 +1,10 @@
 """Give the splits of one dataset a single set of labels."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from ..core import AbsaError, Example
+from ..core import POLARITIES, AbsaError, Example
 from ..readers.assemble import Reading
 from ..readers.labels import CONFLICT, label_key, name_labels, order_labels
 from ..readers.limits import MAX_LABELS
@@ -69,7 +70,12 @@ def _notes(reading: Reading, examples: list[Example], mapping: Mapping[str, str 
     notes = reading.notes()
     if changed := [label for label in reading.label_lines if mapping[label] not in (None, label)]:
         notes.append(f"Labels read as: {', '.join(f'{label} -> {mapping[label]}' for label in changed)}.")
-    if unlabelled := sum(aspect.label is None for example in examples for aspect in example.aspects):
+    counts = Counter(aspect.label for example in examples for aspect in example.aspects)
+    unlabelled = counts.pop(None, 0)
+    # A typo or a placeholder such as n/a becomes a class, and its count gives it away.
+    if not set(counts) <= set(POLARITIES):
+        notes.append(f"Labels found: {', '.join(f'{label} ({n:,})' for label, n in counts.most_common())}.")
+    if unlabelled:
         notes.append(
             f"Aspects with no usable label (conflict or blank), kept but not scored: {unlabelled:,}."
         )

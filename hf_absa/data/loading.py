@@ -1,13 +1,14 @@
 """One call from a benchmark's name, a file or a table to a dataset."""
 
 import logging
+import os
 from collections.abc import Mapping
 from dataclasses import fields
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from datasets import DatasetDict
+from datasets import Dataset, DatasetDict
 
 from ..core import AbsaError
 from ..readers.options import ReadOptions
@@ -17,9 +18,12 @@ from .builder import AbsaBenchmarks
 from .cache import Loaded, cached, code_hash
 from .download import cache_folder, file_hash
 from .labelling import settle_labels
-from .rows import features_for, to_dataset, with_content_fingerprint
+from .rows import features_for, label_names, to_dataset, with_content_fingerprint
+from .stored import Shards, as_shards, check_version, stored_folder, stored_splits
 
 logger = logging.getLogger(__name__)
+
+_GRAPH_COLUMNS = ("segments", "graph_settings")
 
 
 def load_absa(
@@ -51,8 +55,12 @@ def load_absa(
 
 def _load(source: Any, options: ReadOptions) -> DatasetDict:
     if name := benchmark_name(source):
+        if options.label_map:
+            return _load_splits(_load_benchmark(name), ReadOptions(label_map=options.label_map))
         return _load_benchmark(name)
-    if isinstance(source, str | PathLike) and not Path(source).expanduser().exists():
+    if folder := stored_folder(source):
+        return _load_splits(stored_splits(folder), options)
+    if isinstance(source, str | PathLike) and not os.path.exists(Path(source).expanduser()):  # noqa: PTH110
         raise AbsaError(f"{source} is neither a file nor a benchmark ({', '.join(BENCHMARKS)}).")
     return _load_splits(source if isinstance(source, Mapping) else {"train": source}, options)
 
@@ -67,25 +75,49 @@ def _load_benchmark(name: str) -> DatasetDict:
     )
 
 
-def _load_splits(sources: Mapping[str, Any], options: ReadOptions) -> DatasetDict:
-    if not sources:
+def _load_splits(given: Mapping[str, Any], options: ReadOptions) -> DatasetDict:
+    if not given:
         raise AbsaError('Expected a mapping such as {"train": "train.csv"}, received an empty one.')
-    sources = {str(split): source for split, source in sources.items()}
-    files = {split: checked_file(file) for split, file in sources.items() if isinstance(file, str | PathLike)}
+    sources = {str(split): source for split, source in given.items()}
+    files = {}
+    for split, source in sources.items():
+        if isinstance(source, str | PathLike):
+            sources[split] = source = as_shards(file := checked_file(source)) or file
+        if isinstance(source, Path | Shards):
+            files[split] = source.files if isinstance(source, Shards) else (source,)
     if len(files) == len(sources):
-        key = code_hash(options, [(split, file.suffix, file_hash(file)) for split, file in files.items()])
-        data, notes = cached(key, lambda: _read(sources, options))
+        hashes = [(split, file.suffix, file_hash(file)) for split, paths in files.items() for file in paths]
+        data, notes = cached(code_hash(options, hashes), lambda: _read(sources, options))
     else:
         data, notes = _read(sources, options)
     for split, split_notes in notes.items():
         for note in split_notes:
-            logger.warning("%s: %s", files.get(split, split), note)
+            logger.warning("%s: %s", sources[split] if split in files else split, note)
     return data
 
 
 def _read(sources: Mapping[str, Any], options: ReadOptions) -> Loaded:
-    readings = {split: read_source(source, options) for split, source in sources.items()}
+    opened = {
+        split: source.open() if isinstance(source, Shards) else source for split, source in sources.items()
+    }
+    readings, label_sets = {}, set()
+    for split, source in opened.items():
+        name = None
+        labels: tuple[str, ...] = ()
+        if isinstance(source, Dataset):
+            name = str(sources[split]) if isinstance(sources[split], Shards) else f"the split {split}"
+            check_version(source, name)
+            if labels := tuple(label_names(source)):
+                source = source.select_columns([c for c in source.column_names if c not in _GRAPH_COLUMNS])
+        readings[split] = read_source(source, options, name=name)
+        label_sets.add(labels)
     labelled = settle_labels(readings, options.renamed_labels())
+
+    # Rows that reading would not change stay as they are, and so keep their graphs.
+    altered = any(reading.skipped or reading.counts.total() for reading in readings.values())
+    redirected = options.label_map or options.text_column or options.aspect_column
+    if label_sets == {tuple(labelled.labels)} and not altered and not redirected:
+        return DatasetDict(opened), labelled.notes
     features = features_for([e for examples in labelled.examples.values() for e in examples], labelled.labels)
     splits = {
         split: to_dataset(examples, labelled.labels, features)

@@ -16,6 +16,7 @@ __all__ = [
     "PARSE_FEATURE",
     "example_from_row",
     "example_to_row",
+    "label_names",
     "parse_from_row",
     "parse_to_row",
     "row_features",
@@ -110,3 +111,11 @@ def with_content_fingerprint(dataset: Dataset) -> Dataset:
     for start in range(0, len(dataset), _BATCH_ROWS):
         digest.update(json.dumps(dataset.data.slice(start, _BATCH_ROWS).to_pylist()).encode())
     return Dataset(dataset.data, info=dataset.info, split=dataset.split, fingerprint=digest.hexdigest()[:32])
+
+
+def label_names(dataset: Dataset) -> list[str]:
+    """The labels of a dataset whose rows are laid out as here. Empty for any other dataset."""
+    aspect = getattr(dataset.features.get("aspects"), "feature", None)
+    names = getattr(aspect.get("label"), "names", []) if isinstance(aspect, dict) else []
+    expected = row_features(names).items() if names else ()
+    return list(names) if all(dataset.features.get(name) == kind for name, kind in expected) else []

@@ -43,7 +43,7 @@ class Reading:
 class _Draft:
     text: str
     parse: Parse | None
-    partial: bool
+    merge_repeats: bool
     found: list[tuple[Mention, list[Span]]]
     size: int = 0
 
@@ -69,7 +69,7 @@ def assemble(name: str, records: Iterable[Record | BadRow], *, skip_bad_rows: bo
             continue
         draft = by_text.get(record.text) if record.partial else None
         is_new = draft is None
-        draft = draft or _Draft(record.text, record.parse, record.partial, [])
+        draft = draft or _Draft(record.text, record.parse, record.merge_repeats, [])
         draft.parse = draft.parse or record.parse
         for mention in record.mentions:
             try:
@@ -86,6 +86,8 @@ def assemble(name: str, records: Iterable[Record | BadRow], *, skip_bad_rows: bo
             if mention.label is not None:
                 reading.label_lines.setdefault(mention.label, mention.line or record.line)
         reading.counts["Opinions with no target in the text (NULL), left out"] += record.implicit
+        if record.partial and not record.mentions and not record.implicit:
+            reading.counts["Rows with a text and no aspect, kept"] += 1
         # A skipped row must not turn into a text that has no aspect.
         if is_new and (draft.found or not record.mentions):
             drafts.append(draft)
@@ -121,7 +123,7 @@ def _aspects(draft: _Draft, counts: Counter[str]) -> tuple[Aspect, ...]:
             else:
                 counts["Terms without offsets that stand for several mentions"] += 1
         # A row that points at one place is one labelled aspect, even if another row points there too.
-        own_row = draft.partial and (mention.start is not None or mention.ordinal is not None)
+        own_row = not draft.merge_repeats and (mention.start is not None or mention.ordinal is not None)
         for span in spans:
             labels[span, mention.group, number if own_row else -1].append(mention.label)
     aspects = []

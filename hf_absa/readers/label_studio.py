@@ -22,7 +22,9 @@ def task_record(line: int, task: Mapping[str, Any], options: ReadOptions) -> Rec
         raise AbsaError("expected a Label Studio task, with data and annotations that hold results") from None
     if not readings:
         raise AbsaError("nobody has annotated this task")
-    return Record(line, text, tuple(mention for mentions in readings for mention in mentions))
+    return Record(
+        line, text, tuple(mention for mentions in readings for mention in mentions), merge_repeats=True
+    )
 
 
 def _text(data: Mapping[str, Any], options: ReadOptions) -> str:

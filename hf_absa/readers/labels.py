@@ -1,6 +1,7 @@
 """One set of labels from the many ways in which files spell them."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
@@ -16,7 +17,7 @@ _WHOLE_NUMBER = re.compile(r"([-+−]?\d{1,9})(?:[.,]0{1,2})?")
 @lru_cache(maxsize=4096)
 def label_key(label: str) -> str:
     """Equal for POS, Positive and " positive ", and for 1, +1 and 1.0."""
-    key = " ".join(label.casefold().split())
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
     if number := _WHOLE_NUMBER.fullmatch(key):
         return str(int(number[1].replace("−", "-")))
     return _SHORT.get(key, key)

@@ -49,6 +49,6 @@ def _occurrence(text: str, term: str, ordinal: int) -> Span:
         start = text.find(term, start + 1)
         if start < 0 or ordinal < 0:
             raise AbsaError(
-                f"the ordinal of {shorten(term)} is {ordinal}, counting from 0, but the text has it {seen} times"
+                f"the ordinal of {shorten(term)} is {ordinal}, from 0, but the text has it {seen} times"
             )
     return start, start + len(term)

@@ -28,7 +28,9 @@ class ReadOptions:
     label_column: str | None = _option("The column that holds the aspect's label.")
     start_column: str | None = _option("The column that holds the offset of the aspect's first character.")
     end_column: str | None = _option("The column that holds the offset just past its last character.")
-    label_map: LabelMap | None = _option("New names for labels, such as 0=negative,1=neutral,2=positive.")
+    label_map: LabelMap | None = field(
+        default=None, metadata={"help": "New names for labels, such as 0=negative,1=neutral,2=positive."}
+    )
     skip_bad_rows: bool = _option("Skip and count what cannot be read, instead of stopping.", False)
     encoding: str | None = _option("The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.")
     separator: str | None = _option("The character between cells. Found from the header by default.")

@@ -63,7 +63,7 @@ def _check_tree(heads: Sequence[int]) -> None:
 
 
 def constituents_from_parents(parents: Sequence[int], names: Sequence[str], words: int) -> list[Constituent]:
-    """BiSyn-GAT's tree: nodes with parents first, of which those marked [N] are phrases and the rest words."""
+    """BiSyn-GAT's tree: parents come first. Nodes marked [N] are phrases, and the rest are words."""
     if len(parents) != len(names) or any(not -1 <= parent < node for node, parent in enumerate(parents)):
         raise AbsaError("con_head does not give each node of con_mapnode an earlier node as its parent")
     leaves = [node for node, name in enumerate(names) if not name.endswith(_PHRASE_MARK)]

@@ -31,6 +31,8 @@ class Record:
     parse: Parse | None = None
     partial: bool = False
     """Other records may hold more aspects of the same text."""
+    merge_repeats: bool = False
+    """The format repeats one aspect's span, for each of its categories, opinions or annotators."""
     implicit: int = 0
     """How many opinions name no words of the text."""
 

@@ -103,4 +103,4 @@ def _record(line: int, text: str | None, opinions: list[Opinion]) -> Record:
             start, end = (whole_number(values.get(name), name) for name in ("from", "to"))
             label = as_text(values.get("polarity"), "polarity")
             mentions.append(Mention(as_text(term, "term"), start, end, label, line=number))
-    return Record(line, text, tuple(mentions), implicit=len(opinions) - len(mentions))
+    return Record(line, text, tuple(mentions), merge_repeats=True, implicit=len(opinions) - len(mentions))

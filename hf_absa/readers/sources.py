@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -22,18 +23,18 @@ from .tables.objects import open_json
 from .tabular import declared_labels, read_table
 from .tagged import TAGGED_WORD, read_tagged
 from .text import existing_file, open_text
-from .tuples import read_tuples
+from .tuples import DIVIDER, read_tuples
 
 _LINE_READERS = {"xml": read_semeval, "apc": read_marked, "atepc": read_tagged, "aste": read_tuples}
-_XML_START = re.compile(r"\s*<(\?xml|!|\w+[^<>]*>\s*<)")
+_XML_START = re.compile(r"\s*<(\?xml|!|\w[^<>]*+>\s*<)")
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
 _TUPLES_END = re.compile(r"####\s*\[.*\]$")
 _SAMPLE_CHARACTERS = 1 << 21
 _SAMPLE_LINES = 30
 
 
-def read_source(source: Any, options: ReadOptions | None = None) -> Reading:
-    """Read a file of any supported format, a pandas frame or a `datasets.Dataset`."""
+def read_source(source: Any, options: ReadOptions | None = None, *, name: str | None = None) -> Reading:
+    """Read a file of any supported format, or a frame or `Dataset`, which messages call `name`."""
     options = options or ReadOptions()
     format, encoding = None, options.encoding
     if isinstance(source, str | PathLike):
@@ -43,7 +44,7 @@ def read_source(source: Any, options: ReadOptions | None = None) -> Reading:
 
     records: Iterator[Record | BadRow]
     labels: tuple[str, ...] = ()
-    name = str(source) if format else ""
+    name = str(source) if format else name
     if format in _LINE_READERS:
         records = _LINE_READERS[format](source, encoding)
     elif format in ("json", "jsonl"):
@@ -54,9 +55,10 @@ def read_source(source: Any, options: ReadOptions | None = None) -> Reading:
         table = open_table(
             source, wanted=wanted, encoding=encoding, separator=separator, sheet=options.sheet, format=format
         )
+        table = replace(table, name=name or table.name)
         name, records, labels = table.name, read_table(table, options), declared_labels(table, options)
 
-    reading = assemble(name, records, skip_bad_rows=options.skip_bad_rows)
+    reading = assemble(str(name), records, skip_bad_rows=options.skip_bad_rows)
     reading.declared_labels, reading.signed = labels, format in ("apc", "atepc")
     if not reading.examples:
         raise AbsaError(" ".join([f"{name} holds no examples.", *reading.notes()]))
@@ -84,9 +86,7 @@ def detect_format(path: Path, encoding: str | None = None) -> str:
     lines = list(islice((line for raw in re.split(r"[\r\n]+", head) if (line := raw.strip())), _SAMPLE_LINES))
     if 2 * sum(bool(TAGGED_WORD.fullmatch(line)) for line in lines) > len(lines):
         return "atepc"
-    if 2 * sum(
-        line.endswith("]") and bool(_TUPLES_END.match(line, line.rfind("####"))) for line in lines
-    ) > len(lines):
+    if 2 * sum(bool(_TUPLES_END.match(line, line.rfind(DIVIDER))) for line in lines) >= len(lines):
         return "aste"
     # A table's first line is its header, and a review in it may well hold the marker.
     marked = [MARKER in line for line in lines]
@@ -103,7 +103,7 @@ def _declared_encoding(path: Path) -> str | None:
 
 def _read_json(path: Path, options: ReadOptions) -> Iterator[Record | BadRow]:
     values = json_values(path, options.encoding)
-    line, first = next(values, (1, None))
+    line, first = next(values, (1, {}))
     if is_arts(first) and next(values, None) is None:
         return read_arts(line, first)
     return read_table(open_json(path, options.encoding, keep_bad_rows=True), options)

@@ -19,7 +19,7 @@ def as_span_list(cell: Any) -> Sequence[Any] | None:
     """The list in a cell, which CSV holds as text. None if the cell is anything else."""
     if isinstance(cell, str) and cell.lstrip().startswith(("[{", "[[", "[(", "[]", "[\n")):
         try:
-            return json.loads(cell)  # type: ignore[no-any-return]
+            return json.loads(cell)
         except (ValueError, RecursionError):
             return literal_list(cell)
     return cell if isinstance(cell, list | tuple) else None

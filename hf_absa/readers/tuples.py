@@ -29,7 +29,7 @@ def _record(line: int, content: str) -> Record:
     words = word_offsets(text)
     mentions = [_mention(item, words) for item in literal_list(listing)]
     explicit = tuple(mention for mention in mentions if mention.term != "NULL")
-    return Record(line, text, explicit, implicit=len(mentions) - len(explicit))
+    return Record(line, text, explicit, merge_repeats=True, implicit=len(mentions) - len(explicit))
 
 
 def literal_list(listing: str) -> list[Any]:
