@@ -1,0 +1,5 @@
+"""The analyst's job: a table of reviews in, results and a report out."""
+
+from .api import analyze
+
+__all__ = ["analyze"]

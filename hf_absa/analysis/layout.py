@@ -1,0 +1,67 @@
+"""The columns of the results."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..readers.tables import Table, column_key
+from .options import Options
+from .results import Result
+
+
+@dataclass(frozen=True)
+class Layout:
+    table: Table
+    kinds: list[set[type]]
+    options: Options
+    labels: Sequence[str]
+    has_topics: bool
+
+    @cached_property
+    def fields(self) -> dict[str, type]:
+        """What a table adds to the input's columns."""
+        fields: dict[str, type] = {"row": int, "aspect": str}
+        if self.has_topics:
+            fields["topic"] = str
+        fields |= {"start": int, "end": int, "label": str, "score": float, "opinions": str}
+        if self.options.all_scores:
+            fields |= {f"score_{label}": float for label in self.labels}
+        if self.options.min_score is not None:
+            fields["unsure"] = str
+        return fields
+
+    @cached_property
+    def added(self) -> list[str]:
+        """The fields' names. They give way to the input's, where "score" is often the stars."""
+        taken = set(map(column_key, self.table.columns))
+        names = []
+        for name in self.fields:
+            while column_key(name) in taken:
+                name = f"predicted_{name}"
+            names.append(name)
+        return names
+
+    @cached_property
+    def unique_columns(self) -> list[str]:
+        """The input's names, for formats that cannot hold one twice."""
+        names: dict[str, None] = {}
+        for position, name in enumerate(self.table.columns, 1):
+            if name in names:
+                while name in names or name in self.table.columns:
+                    name = f"{name or 'column'}_{position}"
+            names[name] = None
+        return list(names)
+
+    def cells(self, result: Result) -> Iterator[list[Any]]:
+        """The fields' values for each aspect. A review without one still gets a row."""
+        unsure = "; ".join(f"{item['aspect']} ({item['label']} {item['score']})" for item in result.unsure)
+        for finding in result.aspects or [{}]:
+            values = {
+                **finding,
+                **{f"score_{label}": score for label, score in (finding.get("scores") or {}).items()},
+                "row": result.review.number,
+                "opinions": ", ".join(opinion["word"] for opinion in finding.get("opinions") or ()) or None,
+                "unsure": unsure or None,
+            }
+            yield [values.get(name) for name in self.fields]

@@ -1,0 +1,53 @@
+"""The settings of one job."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from ..core import AbsaError
+
+File = str | PathLike[str]
+AspectList = File | Sequence[str] | Mapping[str, str | Sequence[str]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Each field is a keyword of `analyze` and a flag of `hf-absa predict`."""
+
+    model: Any = "starter"
+    output: File | None = None
+    report: File | None = None
+
+    aspects: AspectList | None = None
+    min_score: float | None = None
+    all_scores: bool = False
+    split_by: str | Sequence[str] | None = None
+
+    text_column: str | None = None
+    aspect_column: str | None = None
+    ignore_given_aspects: bool = False
+    input_format: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | int | None = None
+
+    output_format: str | None = None
+    decimal_comma: bool = False
+    device: str | int | None = None
+    batch_size: int | None = None
+    progress: bool = True
+
+    def __post_init__(self) -> None:
+        if self.min_score is not None and not 0 <= self.min_score <= 1:
+            raise AbsaError(f"--min-score is a probability from 0 to 1, such as 0.7, not {self.min_score}.")
+        if self.batch_size is not None and self.batch_size < 1:
+            raise AbsaError(f"--batch-size must be at least 1, not {self.batch_size}.")
+        if self.split_by and self.report is None:
+            raise AbsaError("--split-by shapes the report. Add --report FILE.html.")
+        if self.aspect_column is not None and not self.uses_given_aspects:
+            raise AbsaError("--aspect-column cannot go with --aspects or --ignore-given-aspects.")
+
+    @property
+    def uses_given_aspects(self) -> bool:
+        return self.aspects is None and not self.ignore_given_aspects

@@ -1,0 +1,72 @@
+"""Every chunk with its findings, in order: first those of an interrupted run, then new ones."""
+
+import logging
+from collections.abc import Generator, Iterator
+from itertools import islice, zip_longest
+
+from tqdm.auto import tqdm
+
+from ..core import AbsaError
+from . import model
+from .destination import Destination, writing
+from .journal import Journal
+from .options import Options
+from .ranks import Ranks
+from .reviews import Review, Reviews, digest
+from .scoring import Finding, Scorer
+from .survey import Survey
+
+logger = logging.getLogger(__name__)
+
+_JOURNAL_FORMAT = 1
+
+
+def scored_chunks(
+    reviews: Reviews,
+    survey: Survey,
+    scorer: Scorer,
+    options: Options,
+    ranks: Ranks,
+    output: Destination | None,
+) -> Generator[tuple[list[Review], list[list[Finding]]]]:
+    journal = None
+    if output and output.journal:
+        settings = {
+            "program": _JOURNAL_FORMAT,
+            "model": model.fingerprint(options.model),
+            "options": [scorer.terms, options.all_scores, options.min_score],
+        }
+        with writing(output.name):
+            journal = Journal(output.journal, settings, survey.digests)
+    done = ranks.from_first(journal.done if journal else 0)
+
+    chunks = _unchanged_chunks(reviews, survey)
+    saved = journal.replay() if journal else None
+    rows = 0
+    for chunk in islice(chunks, done):
+        rows += len(chunk)
+        if saved:
+            yield chunk, next(saved)
+    if saved:
+        saved.close()
+
+    shown = options.progress and ranks.index == 0 and len(survey.digests) > 1
+    try:
+        with tqdm(total=survey.rows, initial=rows, unit=" reviews", disable=not shown) as bar:
+            for chunk, findings in ranks.share(chunks, scorer):
+                if journal:
+                    with writing(journal.path):
+                        journal.record(digest(chunk), findings)
+                rows += len(chunk)
+                bar.update(len(chunk))
+                yield chunk, findings
+    finally:
+        if journal and 0 < rows < survey.rows:
+            logger.warning("The work up to row %s is saved. Run the same command to go on.", f"{rows:,}")
+
+
+def _unchanged_chunks(reviews: Reviews, survey: Survey) -> Iterator[list[Review]]:
+    for chunk, expected in zip_longest(reviews.chunks(), survey.digests):
+        if chunk is None or digest(chunk) != expected:
+            raise AbsaError(f"{reviews.table.name} changed while it was being read. Run the command again.")
+        yield chunk

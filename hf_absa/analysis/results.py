@@ -1,0 +1,70 @@
+"""What the job found, for one review and in all."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .reviews import Review
+from .scoring import Finding
+
+
+class Result(NamedTuple):
+    review: Review
+    aspects: list[Finding]
+    unsure: list[Finding]
+
+    @property
+    def labelled(self) -> list[Finding]:
+        """Without the given terms that are not in the text."""
+        return [finding for finding in self.aspects if finding["label"] is not None]
+
+
+def set_aside(review: Review, findings: list[Finding], min_score: float | None) -> Result:
+    result = Result(review, [], [])
+    for finding in findings:
+        unsure = min_score is not None and finding["score"] is not None and finding["score"] < min_score
+        (result.unsure if unsure else result.aspects).append(finding)
+    return result
+
+
+@dataclass
+class Summary:
+    min_score: float | None
+    reviews: int = 0
+    without_aspect: int = 0
+    blank: int = 0
+    unsure: int = 0
+    not_found: int = 0
+    labels: Counter[str] = field(default_factory=Counter)
+
+    def add(self, result: Result) -> None:
+        labelled = result.labelled
+        self.reviews += 1
+        self.without_aspect += not labelled
+        self.blank += not result.review.text.strip()
+        self.unsure += len(result.unsure)
+        self.not_found += len(result.aspects) - len(labelled)
+        self.labels.update(finding["label"] for finding in labelled)
+
+    def remarks(self) -> list[str]:
+        """What the counts leave out."""
+        blank = f" ({self.blank:,} blank)" if self.blank else ""
+        lines = [f"{self.without_aspect:,} of {_count(self.reviews, 'review')} gave no aspect{blank}."]
+        if self.min_score is not None:
+            lines.append(
+                f"Set aside {_count(self.unsure, 'unsure result')} with a score below {self.min_score}."
+            )
+        if self.not_found:
+            lines.append(
+                f"No label for {_count(self.not_found, 'given aspect')} that the review does not hold."
+            )
+        return lines
+
+    def __str__(self) -> str:
+        shares = ", ".join(f"{count:,} {label}" for label, count in self.labels.most_common())
+        found = f"Found {_count(self.labels.total(), 'aspect mention')}{shares and ': '}{shares}."
+        return "\n".join([found, *self.remarks()])
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,97 @@
+"""The user's own terms, alone or gathered under topics."""
+
+import re
+from collections.abc import Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from ..core import AbsaError, Span
+from ..mentions import find_mentions, fold
+from ..readers.records import shorten
+from ..readers.text import read_lines
+from .options import AspectList, File
+
+MAX_TERMS = 10_000
+_FILE_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".yaml", ".yml", ".xlsx")
+_BETWEEN_TERMS = re.compile(r"[,;\t，、]")
+_EXAMPLE = "Write a topic on one line, as in: staff: waiter, waitress, service"
+
+
+class Term(NamedTuple):
+    folded: str
+    topic: str | None
+
+
+def read_terms(aspects: AspectList) -> list[Term]:
+    """From a mapping of topics to terms, a file, "food, service", or a list of the last two."""
+    terms: dict[Term, None] = {}
+    for term in _terms(aspects):
+        terms[term] = None
+        if len(terms) > MAX_TERMS:
+            raise AbsaError(f"--aspects holds more than {MAX_TERMS:,} terms.")
+    if not terms:
+        raise AbsaError('--aspects holds no term. Give "food, service", or a file of topics.')
+    return list(terms)
+
+
+def find_terms(text: str, terms: list[Term]) -> list[tuple[Span, str | None]]:
+    """Each mention with its topic, left to right. A topic counts "wait staff" and its "staff" once."""
+    folded = fold(text)
+    found = {(span, topic) for term, topic in terms if term in folded for span in find_mentions(text, term)}
+    reached: dict[str, int] = {}
+    kept = []
+    for (start, end), topic in sorted(found, key=lambda entry: (entry[0][0], -entry[0][1], entry[1] or "")):
+        if topic is not None:
+            if start < reached.get(topic, 0):
+                continue
+            reached[topic] = end
+        kept.append(((start, end), topic))
+    return kept
+
+
+def topic_files(aspects: AspectList | None) -> list[File]:
+    if aspects is None or isinstance(aspects, Mapping):
+        return []
+    entries = [aspects] if isinstance(aspects, str | PathLike) else aspects
+    return [entry for entry in entries if _names_file(entry)]
+
+
+def _terms(aspects: AspectList) -> Iterator[Term]:
+    if isinstance(aspects, Mapping):
+        for topic, terms in aspects.items():
+            yield from _topic(str(topic), terms if isinstance(terms, str) else ",".join(terms), "--aspects")
+        return
+    for entry in [aspects] if isinstance(aspects, str | PathLike) else aspects:
+        if not isinstance(entry, str | PathLike):
+            raise AbsaError(f"--aspects takes terms or a file, not {shorten(entry)}.")
+        if isinstance(entry, str) and not _names_file(entry):
+            yield from _line(entry, "--aspects")
+            continue
+        for number, line in read_lines(entry):
+            if not line.lstrip().startswith("#"):
+                yield from _line(line, f"{entry}, line {number}")
+
+
+def _names_file(entry: object) -> bool:
+    if not isinstance(entry, str):
+        return isinstance(entry, PathLike)
+    # A mistyped file name must not become a term that no review holds.
+    return entry.lower().endswith(_FILE_SUFFIXES) or (len(entry.encode()) < 250 and Path(entry).is_file())
+
+
+def _line(line: str, place: str) -> Iterator[Term]:
+    if line.lstrip().startswith(("{", "[", "- ")) or line.count(":") > 1:
+        raise AbsaError(f"{place}: cannot read {shorten(line.strip())}. {_EXAMPLE}")
+    topic, colon, terms = line.replace("：", ":").partition(":")
+    return _topic(topic, terms, place) if colon else (Term(term, None) for term in _split(line))
+
+
+def _topic(topic: str, terms: str, place: str) -> Iterator[Term]:
+    if not topic.strip() or not _split(terms):
+        raise AbsaError(f"{place}: a topic needs a name and at least one term. {_EXAMPLE}")
+    return (Term(term, topic.strip(' \t"')) for term in _split(terms))
+
+
+def _split(terms: str) -> list[str]:
+    return [term for piece in _BETWEEN_TERMS.split(terms) if (term := fold(piece.strip().strip('[]"“”')))]

@@ -1,0 +1,109 @@
+"""hf-absa predict"""
+
+import argparse
+import logging
+import os
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+from ..core import AbsaError
+
+HELP = "Find the aspects in a file of reviews, with their sentiment, and write results and a report."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help="CSV, TSV, XLSX, JSON Lines, Parquet or text; - for standard input",
+    )
+    add(
+        "--model",
+        default="starter",
+        help="a checkpoint's or an export's folder, or a Hub id (default: starter)",
+    )
+    add("-o", "--output", default="-", metavar="FILE",
+        help="results as .csv, .tsv, .xlsx, .jsonl or .parquet (default: JSON Lines on stdout)")  # fmt: skip
+    add("--report", metavar="FILE.html", help="also write a self-contained report")
+
+    add = parser.add_argument_group("what to look for").add_argument
+    add("--aspects", nargs="+", action="extend", metavar="TERM",
+        help='your own terms, or a file with a topic on each line: "staff: waiter, waitress"')  # fmt: skip
+    add(
+        "--min-score",
+        type=float,
+        metavar="P",
+        help="set aside and count results with a score below P (0 to 1)",
+    )
+
+    add = parser.add_argument_group("reading").add_argument
+    add("--text-column", metavar="NAME", help="the column of reviews (default: found by its name)")
+    add(
+        "--aspect-column", metavar="NAME", help="a column of aspects to classify (default: found by its name)"
+    )
+    add(
+        "--ignore-given-aspects",
+        action="store_true",
+        help="let the model find aspects although the file has some",
+    )
+    add(
+        "--input-format",
+        metavar="FORMAT",
+        help="csv, tsv, xlsx, jsonl, json, parquet, or txt for a review a line",
+    )
+    add("--encoding", metavar="NAME", help="needed if it is not UTF-8, UTF-16 or Windows-1252")
+    add("--separator", metavar="CHARACTER", help="between the cells of a CSV file (default: detected)")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or by number from 1")
+
+    add = parser.add_argument_group("writing").add_argument
+    add(
+        "--output-format",
+        choices=("csv", "tsv", "xlsx", "jsonl", "parquet"),
+        help="default: by the file's name",
+    )
+    add("--all-scores", action="store_true", help="add every label's probability")
+    add("--decimal-comma", action="store_true", help="write 0,97 for 0.97 in CSV and TSV")
+    add("--split-by", action="append", metavar="COLUMN",
+        help="a column to split the report by; may be repeated (default: those with few values)")  # fmt: skip
+
+    add = parser.add_argument_group("running").add_argument
+    add("--device", help="such as cpu or cuda:0 (default: a GPU if there is one)")
+    add("--batch-size", type=int, metavar="N", help="the most sentences that the model reads at once")
+    add("--quiet", dest="progress", action="store_false", help="show no progress and no summary")
+
+
+def run(args: argparse.Namespace) -> None:
+    source = _source(args)
+
+    from ..analysis.job import run_job
+    from ..analysis.options import Options
+    from ..analysis.ranks import launched_ranks
+
+    options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
+    with launched_ranks() as ranks:
+        speaks = args.progress and ranks.index == 0
+        logging.getLogger("hf_absa.analysis").setLevel(logging.INFO if speaks else logging.WARNING)
+        try:
+            summary = run_job(source, options, ranks=ranks)
+        except BrokenPipeError:
+            # The reader, such as head, has had enough. Python would complain when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise SystemExit(141) from None
+    if speaks:
+        print(summary, file=sys.stderr)
+        if written := [name for name in (args.output, args.report) if name not in (None, "-")]:
+            print(f"Wrote {' and '.join(written)}.", file=sys.stderr)
+
+
+def _source(args: argparse.Namespace) -> str:
+    if args.file is not None:
+        return args.file
+    # In `--aspects food reviews.csv`, argparse takes the file for one more term.
+    if len(args.aspects or ()) > 1 and (args.aspects[-1] == "-" or Path(args.aspects[-1]).is_file()):
+        return args.aspects.pop()
+    if sys.stdin.isatty():
+        raise AbsaError("Name a file of reviews, as in: hf-absa predict reviews.csv --output results.csv")
+    return "-"
