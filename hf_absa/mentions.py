@@ -32,7 +32,7 @@ def find_mentions(text: str, term: str) -> list[Span]:
     while found >= 0:
         after = found + len(needle)
         start, end = (found, after) if borders is None else (borders.get(found), borders.get(after))
-        if start is not None and end is not None and _is_word_edge(text, start) and _is_word_edge(text, end):
+        if start is not None and end is not None and is_word_edge(text, start) and is_word_edge(text, end):
             mentions.append((start, end))
             found = haystack.find(needle, after)
         else:
@@ -70,9 +70,12 @@ def _fold_grapheme(grapheme: str) -> str:
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", visible).casefold())
 
 
-def _is_word_edge(text: str, position: int) -> bool:
-    if position in (0, len(text)) or not _is_spaced_letter(text[position]):
+def is_word_edge(text: str, position: int) -> bool:
+    """Whether `position` lies between two words and not inside one."""
+    if position in (0, len(text)):
         return True
+    if not _is_spaced_letter(text[position]):
+        return unicodedata.category(text[position]) != "Mn"
     before = position - 1
     while before and unicodedata.category(text[before]).startswith("M"):
         before -= 1

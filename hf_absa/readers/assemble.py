@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..core import AbsaError, Aspect, Example, Parse, Span
+from ..mentions import is_word_edge
 from .labels import CONFLICT, label_key
 from .limits import MAX_ASPECTS_PER_TEXT, MAX_TEXT_CHARACTERS
 from .locate import locate
@@ -20,6 +21,8 @@ class Reading:
     skipped: list[BadRow] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     """What else was left out or merged, by its description."""
+    cut_lines: list[int] = field(default_factory=list)
+    """The line of each span that starts or ends inside a word."""
     label_lines: dict[str, int] = field(default_factory=dict)
     """The line on which each label first stands."""
     declared_labels: tuple[str, ...] = ()
@@ -29,6 +32,11 @@ class Reading:
 
     def notes(self) -> list[str]:
         notes = [f"{what}: {count:,}." for what, count in self.counts.items() if count]
+        if self.cut_lines:
+            notes.append(
+                f"Spans that start or end inside a word, kept: {len(self.cut_lines):,}. "
+                f"The first is at line {self.cut_lines[0]}."
+            )
         if self.skipped:
             lines = ", ".join(str(row.line) for row in self.skipped[:20])
             more = " and more" if len(self.skipped) > 20 else ""
@@ -77,6 +85,9 @@ def assemble(name: str, records: Iterable[Record | BadRow], *, skip_bad_rows: bo
             except AbsaError as error:
                 reject(mention.line or record.line, str(error))
                 continue
+            # With no term to compare, this is the only sign that the text changed under its offsets.
+            if not mention.term and not all(is_word_edge(record.text, edge) for edge in spans[0]):
+                reading.cut_lines.append(record.line)
             draft.size += len(spans)
             if draft.size > MAX_ASPECTS_PER_TEXT:
                 raise AbsaError(

@@ -36,11 +36,15 @@ def _mention(aspect: Mapping[str, Any], offsets: list[Span]) -> Mention:
 
 def _parse(entry: Mapping[str, Any], offsets: list[Span]) -> Parse | None:
     # DualGCN counts words from 1 and BiSyn-GAT from 0.
-    heads = entry.get("dep_head") or [
-        (whole_number(head, "head") or 0) - 1 for head in entry.get("head") or ()
-    ]
+    heads = entry.get("dep_head") or [_head(head) - 1 for head in entry.get("head") or ()]
     relations = entry.get("deprel") or ["ROOT" if head < 0 else "dep" for head in heads]
     phrases = []
     if entry.get("con_head"):
         phrases = constituents_from_parents(entry["con_head"], entry["con_mapnode"], len(offsets))
     return Parse(tuple(offsets), tuple(heads), tuple(relations), tuple(phrases)) if heads or phrases else None
+
+
+def _head(value: Any) -> int:
+    if (head := whole_number(value, "head")) is None:
+        raise AbsaError("a word's head is missing")
+    return head

@@ -10,7 +10,7 @@ import sys
 import threading
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
 
@@ -32,6 +32,13 @@ class DatasetHub(BaseHTTPRequestHandler):
             repo = "{organization}/{name}".format_map(json.loads(body))
             self.server.repos[repo].setdefault(".gitattributes", b"")
             return self.reply({"url": f"http://{self.headers['Host']}/datasets/{repo}"})
+        if path.endswith("/objects/batch"):
+            objects = json.loads(body)["objects"]
+            for item in objects:
+                item["actions"] = {"upload": {"href": f"http://{self.headers['Host']}/blobs/{item['oid']}"}}
+            return self.reply({"objects": objects})
+        if self.command == "PUT":
+            self.server.blobs[hashlib.sha256(body).hexdigest()] = body
         if not (match := re.fullmatch(r"(?:/api)?/datasets/(\w+/\w+)/?([\w-]*)/?\w*/?(.*)", path)):
             return self.reply({})
         repo, action, name = match.groups()
@@ -50,12 +57,18 @@ class DatasetHub(BaseHTTPRequestHandler):
             for file, data in files.items()
         ]
         if action == "preupload":
-            modes = {"uploadMode": "regular", "shouldIgnore": False}
-            return self.reply({"files": [file | modes for file in json.loads(body)["files"]]})
+            offered = json.loads(body)["files"]
+            for file in offered:
+                file.update(
+                    uploadMode="lfs" if file["path"].endswith(".parquet") else "regular", shouldIgnore=False
+                )
+            return self.reply({"files": offered})
         if action == "commit":
             for change in map(json.loads, body.splitlines()):
                 if change["key"] == "file":
                     files[change["value"]["path"]] = base64.b64decode(change["value"]["content"])
+                elif change["key"] == "lfsFile":
+                    files[change["value"]["path"]] = self.server.blobs[change["value"]["oid"]]
                 elif change["key"] == "deletedFile":
                     del files[change["value"]["path"]]
             url = f"http://{self.headers['Host']}/datasets/{repo}/commit/{sha}"
@@ -64,17 +77,27 @@ class DatasetHub(BaseHTTPRequestHandler):
             return self.reply(files[name], ETag=hashlib.sha1(files[name]).hexdigest(), X_Repo_Commit=sha)
         if action == "resolve":
             return self.reply({}, 404, X_Error_Code="EntryNotFound")
-        if action in ("tree", "paths-info"):
-            return self.reply([entry for entry in entries if entry["path"].startswith(name)])
+        if action == "tree":
+            folders = [{"type": "directory", "path": "data", "oid": sha}] * (
+                not name and "README.md" in files
+            )
+            inside = [entry for entry in entries if entry["path"].startswith(name)]
+            return (
+                self.reply(folders + inside) if inside else self.reply({}, 404, X_Error_Code="EntryNotFound")
+            )
+        if action == "paths-info":
+            return self.reply(
+                [entry for entry in entries if entry["path"] in parse_qs(body.decode())["paths"]]
+            )
         return self.reply({"id": repo, "sha": sha, "siblings": entries})
 
-    do_GET = do_HEAD = do_POST = answer
+    do_GET = do_HEAD = do_POST = do_PUT = answer
 
 
 @pytest.fixture
 def hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), DatasetHub) as server:
-        server.repos = defaultdict(dict)
+        server.repos, server.blobs = defaultdict(dict), {}
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

@@ -39,6 +39,7 @@ BAD_ROWS = [
     (NATIVE + '{"text": ' + "[" * 100_000 + "\n", 2, "nested too deeply"),
     (NATIVE + json.dumps({"text": "a" * (MAX_TEXT_CHARACTERS + 1)}), 2, "longer than 1,000,000"),
     (WORDS + '{"token": ["a", "b"], "head": [2, 1], "aspects": []}\n', 2, "cycle"),
+    (WORDS + '{"token": ["a"], "head": [null], "aspects": []}\n', 2, "head is missing"),
     (WORDS + '{"token": ["a"], "aspects": [{"from": 1, "to": 2}]}\n', 2, "not among the text's 1"),
     ("Old $T$\nbad\n" + MARKED, 1, "a term and a label"),
     (MARKED + "Old jam\njam\nbad\n", 4, r"expected a text with \$T\$"),

@@ -178,3 +178,12 @@ def test_arts_entries_keep_their_group(read):
     entry = {"sentence": "Hot tea", "term": "tea", "polarity": "positive", "id": "7", "from": 4, "to": 7}
     reading = read(dump({"7": entry, "7_adv1": entry | {"sentence": "Bad tea"}}, indent=1))
     assert [(e.text, e.aspects[0].group) for e in reading.examples] == [("Hot tea", "7"), ("Bad tea", "7")]
+
+
+@pytest.mark.parametrize("text", ["cre\u0300me soup", "cafe\u0301 soup"])
+def test_a_span_that_cuts_a_word_is_kept_and_reported(read, text):
+    reading = read(
+        dump({"text": text, "label": [[0, len(text) - 6, "POS"], [len(text) - 4, len(text), "POS"]]})
+    )
+    assert len(reading.examples[0].aspects) == 2
+    assert reading.notes() == ["Spans that start or end inside a word, kept: 1. The first is at line 1."]
