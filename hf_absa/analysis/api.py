@@ -41,8 +41,8 @@ def analyze(
     else:
         source = _as_rows(source)
         collector = Collector(source)
-    logger.info("%s", run_job(source, settings, collect=collector and collector.add))
-    return collector and collector.table()
+    logger.info("%s", run_job(source, settings, collect=collector.add if collector else None))
+    return collector.table() if collector else None
 
 
 def _as_rows(source: Any) -> Any:

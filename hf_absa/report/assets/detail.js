@@ -2,6 +2,12 @@
 
 const QUOTES_AT_ONCE = 6;
 
+// A bare "4" says nothing without its column's name.
+function valueName(split, value) {
+  const { name } = split.values[value];
+  return name.length < 3 || name === "(blank)" ? `${split.name} ${name}` : name;
+}
+
 function quoteCard({ label, review, values, pieces }) {
   const text = el("blockquote");
   text.dir = "auto";
@@ -9,7 +15,7 @@ function quoteCard({ label, review, values, pieces }) {
     const tag = [null, "mark", "em"][pieces[at]];
     text.append(tag ? el(tag, "", pieces[at + 1]) : pieces[at + 1]);
   }
-  const facts = [...values.map((value, split) => data.splits[split].values[value].name), `row ${number(review)}`];
+  const facts = [...values.map((value, split) => valueName(data.splits[split], value)), `row ${number(review)}`];
   return el("figure", `quote is-${tone(label)}`, text, el("figcaption", "", labelTag(label), el("span", "", facts.join(" · "))));
 }
 
