@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .download import fetch
+from ..downloads import fetch
 
 __all__ = ["BENCHMARKS", "Benchmark", "DataDescription", "benchmark_name", "fetch"]
 

@@ -14,7 +14,7 @@ from ..readers.assemble import Reading, assemble
 from ..readers.sources import read_source
 from .benchmarks import BENCHMARKS
 from .cache import code_hash
-from .download import fetch, pinned_files
+from ..downloads import fetch, pinned_files
 from .labelling import settle_labels
 from .rows import example_to_row, row_features
 from .splits import held_out_rows

@@ -14,7 +14,7 @@ import pyarrow as pa
 from datasets import Dataset, DatasetDict
 from datasets.table import MemoryMappedTable
 
-from .download import cache_folder
+from ..downloads import cache_folder
 
 logger = logging.getLogger(__name__)
 

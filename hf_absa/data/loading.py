@@ -16,7 +16,7 @@ from ..readers.sources import checked_file, read_source
 from .benchmarks import BENCHMARKS, benchmark_name
 from .builder import AbsaBenchmarks
 from .cache import Loaded, cached, code_hash
-from .download import cache_folder, file_hash
+from ..downloads import cache_folder, file_hash
 from .labelling import settle_labels
 from .rows import features_for, label_names, to_dataset, with_content_fingerprint
 from .stored import Shards, as_shards, check_version, stored_folder, stored_splits

@@ -15,7 +15,7 @@ from huggingface_hub import HfApi
 from ..core import AbsaError
 from .dataset_card import CARD, CARD_KEY, read_card, write_card
 from .description import describe
-from .download import file_hash
+from ..downloads import file_hash
 from .rows import label_names
 from .stored import FORMAT_VERSION, HUB_ERRORS, VERSION_COLUMN, check_version, stored_splits
 

@@ -18,7 +18,7 @@ from ..readers.tables import binary_format
 from ..readers.tables.typed import parquet_file
 from .benchmarks import BENCHMARKS
 from .dataset_card import CARD, CARD_KEY, read_card
-from .download import file_hash
+from ..downloads import file_hash
 
 FORMAT_VERSION = 1
 VERSION_COLUMN = "format_version"

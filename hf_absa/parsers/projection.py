@@ -59,7 +59,9 @@ class _Tree:
         subject = self._last(word, _SUBJECTS)
         label = "S" if subject is not None else _LABELS.get(self.tags[word], "NP")
         start, end = self.starts[word], self.ends[word]
-        conjunct = next((child for child in children if child > word and self.relations[child] == "conj"), None)
+        conjunct = next(
+            (child for child in children if child > word and self.relations[child] == "conj"), None
+        )
         own_end = self._end_before(word, end if conjunct is None else conjunct)
         marker = self._last(word, {"mark"})
         # Conjuncts hang in a chain, but are sisters in a treebank.
@@ -82,14 +84,18 @@ class _Tree:
             yield Constituent(start, word + 1, label)
 
     def _verb_phrases(self, word: int, subject: int, own_end: int, clause_end: int) -> Iterator[Constituent]:
-        auxiliaries = [c for c in self.children[word] if subject < c < word and self.relations[c] in _AUXILIARIES]
+        auxiliaries = [
+            c for c in self.children[word] if subject < c < word and self.relations[c] in _AUXILIARIES
+        ]
         yield Constituent(min([*auxiliaries, word]), clause_end, "VP")
         for start in (*auxiliaries, word):
             yield Constituent(start, own_end, "VP")
 
     def _last(self, word: int, relations: set[str]) -> int | None:
         """The nearest dependent to the left that has one of the relations."""
-        found = [child for child in self.children[word] if child < word and self.relations[child] in relations]
+        found = [
+            child for child in self.children[word] if child < word and self.relations[child] in relations
+        ]
         return found[-1] if found else None
 
     def _end_before(self, word: int, limit: int) -> int:

@@ -49,4 +49,6 @@ class SpacyParser:
 def _to_parse(doc: "Doc", offsets: tuple[Span, ...]) -> Parse:
     heads = tuple(-1 if word.head.i == word.i else word.head.i for word in doc)
     relations = tuple(word.dep_ for word in doc)
-    return Parse(offsets, heads, relations, project_constituents(heads, relations, [word.pos_ for word in doc]))
+    return Parse(
+        offsets, heads, relations, project_constituents(heads, relations, [word.pos_ for word in doc])
+    )

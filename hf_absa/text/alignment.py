@@ -20,7 +20,9 @@ def split_parse(parse: Parse, spans: Sequence[Span]) -> Parse:
         extra = firsts[word + 1] - firsts[word] - 1
         heads += [firsts[head] if head >= 0 else -1] + [firsts[word]] * extra
         relations += [relation] + ["goeswith"] * extra
-    phrases = tuple(Constituent(firsts[start], firsts[end], label) for start, end, label in parse.constituents)
+    phrases = tuple(
+        Constituent(firsts[start], firsts[end], label) for start, end, label in parse.constituents
+    )
     return Parse(words, tuple(heads), tuple(relations), phrases)
 
 

@@ -12,7 +12,8 @@ _SENTENCE_END = re.compile(
     r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s)|[。！？]++[”」』）]*+|\n(?=[^\S\n]*+[^\sa-z])"""
 )
 _ABBREVIATION = re.compile(
-    r"(?:^|[\s(.])(?:[a-z]|mrs?|ms|dr|st|vs|etc|approx|incl|esp|ave|oz|lbs?|ft|jr|sr|inc|ltd)\Z", re.IGNORECASE
+    r"(?:^|[\s(.])(?:[a-z]|mrs?|ms|dr|st|vs|etc|approx|incl|esp|ave|oz|lbs?|ft|jr|sr|inc|ltd)\Z",
+    re.IGNORECASE,
 )
 
 
@@ -90,4 +91,6 @@ def _segment(text: str, span: Span, owned: Span, aspects: Sequence[Span], ids: S
     def shifted(span: Span) -> Span:
         return min(max(span[0] - start, 0), len(stretch)), min(max(span[1] - start, 0), len(stretch))
 
-    return Segment(stretch, start, shifted(owned), tuple(ids), tuple(shifted(aspects[index]) for index in ids))
+    return Segment(
+        stretch, start, shifted(owned), tuple(ids), tuple(shifted(aspects[index]) for index in ids)
+    )

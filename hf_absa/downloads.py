@@ -12,8 +12,8 @@ from urllib.request import urlopen
 
 import datasets
 
-from ..core import AbsaError
-from ..readers.text import existing_file
+from .core import AbsaError
+from .readers.text import existing_file
 
 DATA_VARIABLE = "HF_ABSA_DATA"
 HOST = "https://raw.githubusercontent.com"

@@ -1,0 +1,58 @@
+"""The `hf-absa` command. Each subcommand's module gives `HELP`, `add_arguments` and `run`."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+
+from ..core import AbsaError
+from . import evaluate, explain, export, predict, prepare, train
+
+_COMMANDS = {
+    "predict": predict,
+    "train": train,
+    "evaluate": evaluate,
+    "prepare": prepare,
+    "export": export,
+    "explain": explain,
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. A user's mistake gives one message and the status 2."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="hf-absa", description="Aspect-based sentiment analysis.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {metadata.version('hf_absa')}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, module in _COMMANDS.items():
+        command = commands.add_parser(name, help=module.HELP, description=module.HELP, allow_abbrev=False)
+        # Some commands import transformers to learn their flags.
+        if words[:1] == [name]:
+            module.add_arguments(command)
+            words = [_spelling_known_to(command, word) for word in words]
+    args = parser.parse_args(words)
+    name = vars(args).pop("command")
+    logging.basicConfig(format="%(message)s")
+    try:
+        _COMMANDS[name].run(args)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (AbsaError, OSError) as error:
+        print(f"hf-absa {name}: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _spelling_known_to(command: argparse.ArgumentParser, word: str) -> str:
+    """Every flag may be written with hyphens or with underscores."""
+    flag, equals, value = word.partition("=")
+    for spelling in (flag, flag.replace("_", "-"), "--" + flag[2:].replace("-", "_")):
+        if flag.startswith("--") and spelling in command._option_string_actions:
+            return spelling + equals + value
+    return word

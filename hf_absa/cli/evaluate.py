@@ -1,0 +1,42 @@
+import argparse
+import json
+from pathlib import Path
+
+from ..core import AbsaError
+from .flags import add_flags
+
+HELP = "Score a model on labelled data, as JSON."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    from ..data import ReadOptions
+
+    parser.add_argument("--model", required=True, help="A checkpoint, an export, a Hub id or 'starter'.")
+    parser.add_argument("--dataset", required=True, help="A benchmark's name, a file or a prepared dataset.")
+    parser.add_argument("--split", help="By default the test split, or the whole of a single file.")
+    parser.add_argument("--errors", metavar="FILE", help="Write the wrong predictions here, as JSON Lines.")
+    parser.add_argument("--compare", metavar="OTHER", help="Another model, for a paired bootstrap interval.")
+    parser.add_argument("--batch_size", type=int, help="The most sequences in one batch.")
+    parser.add_argument("--device", help="Such as cpu or cuda:1.")
+    add_flags(parser, "reading the data", ReadOptions)
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..data import ReadOptions
+    from ..evaluation import classify, compare, load_examples, mistakes, score
+    from ..loading import load_predictor
+    from ..training.recipe import names, select
+
+    if args.errors and Path(args.errors).resolve() == Path(args.dataset).resolve():
+        raise AbsaError(f"--errors would overwrite the dataset, {args.dataset}.")
+    examples = load_examples(args.dataset, args.split, **select(vars(args), names(ReadOptions)))
+    predictor = load_predictor(args.model, device=args.device, batch_size=args.batch_size)
+    results = classify(predictor, examples)
+    scores = score(predictor, examples, results)
+    if args.compare:
+        other = load_predictor(args.compare, device=args.device, batch_size=args.batch_size)
+        scores["comparison"] = compare(results, classify(other, examples), examples)
+    if args.errors:
+        lines = (json.dumps(mistake, ensure_ascii=False) + "\n" for mistake in mistakes(examples, results))
+        Path(args.errors).write_text("".join(lines), "utf-8")
+    print(json.dumps(scores, indent=2))

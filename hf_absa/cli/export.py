@@ -1,0 +1,19 @@
+import argparse
+
+HELP = "Write a model as ONNX, for load_exported and predict."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", required=True, help="A checkpoint, a Hub id or 'starter'.")
+    parser.add_argument("--output_dir", required=True, help="The folder to write.")
+    parser.add_argument("--int8", action="store_true", help="Quantise the weights to 8 bits.")
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..export import export_model
+    from ..loading import load_predictor
+
+    difference = export_model(load_predictor(args.model, device="cpu"), args.output_dir, int8=args.int8)
+    print(
+        f"Wrote {args.output_dir}. On the check's texts, its scores are within {difference:.1g} of the original's."
+    )

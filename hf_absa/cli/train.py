@@ -1,0 +1,36 @@
+import argparse
+
+from .flags import add_architecture_flags, add_flags
+
+HELP = "Train or fine-tune a model."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    from transformers import TrainingArguments
+
+    from ..data import ReadOptions
+    from ..training.recipe import RunOptions
+
+    parser.usage = (
+        "%(prog)s [RECIPE] (--encoder NAME | --model DIR) --dataset NAME_OR_FILE --output_dir DIR [flags]"
+    )
+    parser.add_argument("recipe", nargs="?", help="A YAML file of flags, such as those in hub_configs/.")
+    add_flags(parser, "the run", RunOptions)
+    add_flags(parser, "reading the data", ReadOptions)
+    add_architecture_flags(parser, network=True)
+    add_flags(parser, "transformers' TrainingArguments", TrainingArguments)
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..training.recipe import read_recipe
+    from ..training.run import run_recipe
+
+    flags = vars(args)
+    recipe = read_recipe(name) if (name := flags.pop("recipe")) else {}
+    trainer = run_recipe(recipe | flags)
+    if trainer.is_world_process_zero():
+        accuracy = trainer.card_scores.get("validation", {}).get("accuracy")
+        print(
+            f"Saved to {trainer.args.output_dir}."
+            + ("" if accuracy is None else f" Validation accuracy: {accuracy:.4f}.")
+        )

@@ -1,0 +1,146 @@
+"""Segments, parses and graphs as typed columns of a dataset."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import datasets
+from datasets import Dataset, Features, List, Value
+
+from ..base import AbsaProcessor
+from ..core import Aspect, Example, Graph, Segment
+from ..parsers import parser_version
+from ..downloads import cache_folder
+from .rows import PARSE_FEATURE, parse_from_row, parse_to_row
+
+_INDICES = List(Value("int32"))
+_GRAPH = {
+    "anchors": _INDICES,
+    "sources": _INDICES,
+    "targets": _INDICES,
+    "relations": List(Value("string")),
+    "weights": List(Value("float32")),
+}
+GRAPH_FEATURES = {
+    "segments": List(
+        {
+            "text": Value("string"),
+            "start": Value("int32"),
+            "owned": _INDICES,
+            "aspect_ids": _INDICES,
+            "aspects": List(_INDICES),
+            "words": List(Value("string")),
+            "parse": PARSE_FEATURE,
+            "graphs": List(_GRAPH),
+        }
+    ),
+    "graph_settings": Value("string"),
+}
+
+
+def attach_graphs(dataset: Dataset, processor: AbsaProcessor, *, num_proc: int | None = None) -> Dataset:
+    """Add `segments` and `graph_settings`, unless the dataset already has them for these settings."""
+    settings = json.dumps(processor.graph_settings(), sort_keys=True)
+    if "segments" in dataset.features and set(_settings_column(dataset)) == {settings}:
+        return dataset
+    # A parser's own hash changes as it runs, so the key is spelt out.
+    inputs = (dataset._fingerprint, settings, parser_version(processor.settings.parser), _code_digest())
+    key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
+    return dataset.with_format(None).map(
+        _annotate,
+        batched=True,
+        batch_size=256,
+        writer_batch_size=256,
+        fn_kwargs={"processor": processor, "settings": settings},
+        features=Features({**dataset.features, **GRAPH_FEATURES}),
+        new_fingerprint=key,
+        cache_file_name=str(cache_folder() / "graphs" / f"{key}.arrow")
+        if datasets.is_caching_enabled()
+        else None,
+        num_proc=num_proc if num_proc and num_proc > 1 else None,
+        desc="Parsing",
+    )
+
+
+def attached_settings(dataset: Dataset) -> dict[str, Any]:
+    """The settings that a dataset's graphs were built with. Empty if it has none."""
+    return json.loads(next(iter(_settings_column(dataset)), "{}"))
+
+
+def unlabelled_example(row: Mapping[str, Any]) -> Example:
+    aspects = tuple(Aspect(aspect["start"], aspect["end"]) for aspect in row["aspects"])
+    return Example(row["text"], aspects, parse_from_row(row["parse"]) if row.get("parse") else None)
+
+
+def segment_from_row(row: Mapping[str, Any]) -> Segment:
+    return Segment(
+        row["text"],
+        row["start"],
+        tuple(row["owned"]),
+        tuple(row["aspect_ids"]),
+        tuple(map(tuple, row["aspects"])),
+        parse_from_row(row["parse"]),
+        tuple(Graph(**{name: tuple(graph[name]) for name in _GRAPH}) for graph in row["graphs"]),
+    )
+
+
+def _segment_to_row(segment: Segment) -> dict[str, Any]:
+    assert segment.parse is not None
+    return {
+        "text": segment.text,
+        "start": segment.start,
+        "owned": list(segment.owned),
+        "aspect_ids": list(segment.aspect_ids),
+        "aspects": list(map(list, segment.aspects)),
+        "words": [segment.text[start:end] for start, end in segment.parse.offsets],
+        "parse": parse_to_row(segment.parse),
+        "graphs": [{name: list(getattr(graph, name)) for name in _GRAPH} for graph in segment.graphs],
+    }
+
+
+def _annotate(batch: Mapping[str, list[Any]], *, processor: AbsaProcessor, settings: str) -> dict[str, Any]:
+    names = [name for name in ("text", "aspects", "parse", "segments", "graph_settings") if name in batch]
+    rows = [dict(zip(names, values, strict=True)) for values in zip(*map(batch.get, names), strict=True)]  # type: ignore[arg-type]
+    texts = processor.annotate(
+        [unlabelled_example(row) for row in rows], known=_earlier_parses(rows, processor)
+    )
+    return {
+        "segments": [list(map(_segment_to_row, segments)) for segments in texts],
+        "graph_settings": [settings] * len(rows),
+    }
+
+
+def _earlier_parses(rows: list[dict[str, Any]], processor: AbsaProcessor) -> dict[Any, Any]:
+    """A change of architecture or of graph settings keeps the parses, if the parser is the same."""
+    parses = {
+        (item["text"], tuple(map(tuple, item["aspects"]))): parse_from_row(item["parse"])
+        for row in rows
+        if json.loads(row.get("graph_settings") or "{}").get("parser") == processor.settings.parser
+        for item in row.get("segments") or ()
+    }
+    return {key: parse for key, parse in parses.items() if processor.accepts(parse)}
+
+
+def _settings_column(dataset: Dataset) -> list[str]:
+    if "graph_settings" not in dataset.features:
+        return []
+    return (
+        dataset.select_columns("graph_settings")
+        .with_format("arrow")[:]["graph_settings"]
+        .unique()
+        .to_pylist()
+    )
+
+
+@cache
+def _code_digest() -> str:
+    package = Path(__file__).parents[1]
+    sources = [
+        file for part in ("base", "models", "parsers", "text") for file in (package / part).rglob("*.py")
+    ]
+    return hashlib.sha256(
+        b"".join(file.read_bytes() for file in sorted([*sources, Path(__file__)]))
+    ).hexdigest()

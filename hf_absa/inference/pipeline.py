@@ -1,0 +1,174 @@
+"""The `aspect-sentiment` task."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from os import PathLike
+from typing import Any, NamedTuple
+
+import torch
+from transformers import Pipeline
+
+from ..base import AbsaModel, AbsaOutput, AbsaProcessor, Pass
+from ..base.inputs import Request, read_input
+from ..core import AbsaError, Segment
+from .batching import batches, one_ahead, windows
+from .onednn import use_onednn
+from .results import Entry, assemble, read_output
+
+TASK = "aspect-sentiment"
+_BATCHES_AT_ONCE = 16
+
+
+class Options(NamedTuple):
+    batch_size: int
+    top_k: int | None
+    opinions: bool
+
+
+class Job(NamedTuple):
+    """Segments of like length, each with its input's place in the window."""
+
+    segments: list[tuple[int, Segment]]
+    extract: bool
+
+
+class Batch(NamedTuple):
+    owners: list[int]
+    passes: list[Pass]
+    inputs: dict[str, Any]
+
+
+class AspectSentimentPipeline(Pipeline):
+    """The sentiment of each aspect of each text.
+
+    Call it with a string, with `{"text": ..., "aspects": ...}`, or with a list, generator or dataset
+    column of either. It gives a list of entries for each input; a generator gives a generator.
+
+    Args:
+        aspects: for the inputs that have none of their own: terms, or `(start, end)` pairs.
+        top_k: None adds every label's probability under `scores`, and a number above 1 that many.
+        opinions: add each aspect's opinion words. By default, models that extract aspects do.
+        batch_size: the most sequences that go through the encoder at once.
+    """
+
+    _load_processor = True
+    _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+    model: AbsaModel
+    processor: AbsaProcessor
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not isinstance(self.model, AbsaModel) or not isinstance(self.processor, AbsaProcessor):
+            raise AbsaError(
+                f"The {TASK} pipeline needs a model and a processor of hf_absa's, and received "
+                f"{type(self.model).__name__} and {type(self.processor).__name__}. Try model=hf_absa.starter()."
+            )
+        self.processor.follow(self.model.config)
+        use_onednn(self.model)
+
+    @property
+    def labels(self) -> list[str]:
+        return self.model.config.labels
+
+    @property
+    def extracts(self) -> bool:
+        return self.model.config.extracts
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        if unknown := sorted(options.keys() - {"aspects", "top_k", "opinions", "batch_size", "num_workers"}):
+            raise TypeError(f"Expected aspects, top_k, opinions or batch_size, received {unknown[0]!r}.")
+        for name in ("top_k", "batch_size"):
+            if (value := options.get(name)) is not None and not (isinstance(value, int) and value > 0):
+                raise AbsaError(f"Expected {name} to be None or a whole number above 0, received {value!r}.")
+        return options, {}, {}
+
+    def __call__(self, inputs: Any, aspects: Any = None, **kwargs: Any) -> Any:  # type: ignore[override]
+        given = self._preprocess_params | self._sanitize_parameters(**kwargs)[0]
+        aspects = given.get("aspects") if aspects is None else aspects
+        aspects = list(aspects) if isinstance(aspects, Iterator) else aspects
+        has_opinions = bool(getattr(self.model.config, "opinion_weight", 0))
+        if given.get("opinions") and not has_opinions:
+            raise AbsaError("This model has no opinion head, so it cannot give opinion words.")
+        options = Options(
+            given.get("batch_size") or self._batch_size or (32 if self.device.type == "cpu" else 256),
+            given.get("top_k", 1),
+            given.get("opinions", self.extracts and has_opinions),
+        )
+        if isinstance(inputs, str | bytes | Mapping) or not isinstance(
+            inputs, Iterable | torch.utils.data.Dataset
+        ):
+            return next(self._stream([inputs], aspects, options))
+        if hasattr(inputs, "columns") and hasattr(inputs, "to_dict"):
+            inputs = inputs.to_dict("records")  # Iterating a frame would give its columns' names.
+        results = self._stream(inputs, aspects, options)
+        return results if isinstance(inputs, Iterator) else list(results)
+
+    def _stream(self, inputs: Any, aspects: Any, options: Options) -> Iterator[list[Entry]]:
+        blank: Entry = dict.fromkeys(["start", "end", "label", "score"] + ["scores"] * (options.top_k != 1))
+        blank |= {"opinions": []} if options.opinions else {}
+        # On an accelerator, the CPU prepares the next job meanwhile.
+        run = map if self.device.type == "cpu" else one_ahead
+        done = 0
+        for window in windows(read_input(item, index, aspects) for index, item in enumerate(inputs)):
+            entries: list[list[tuple[int | None, Entry]]] = [[] for _ in window]
+            jobs = self.plan(window, first_index=done, size=options.batch_size * _BATCHES_AT_ONCE)
+            for prepared in run(lambda job: self.preprocess(job, options=options), jobs):
+                for batch in prepared:
+                    for row, aspect, entry in self.postprocess(
+                        self._forward(batch), batch=batch, options=options
+                    ):
+                        entries[batch.owners[row]].append((aspect, entry))
+            for request, own in zip(window, entries, strict=True):
+                yield assemble(request, own, blank=blank)
+            done += len(window)
+
+    def plan(self, window: Sequence[Request], *, first_index: int, size: int) -> Iterator[Job]:
+        """Cut the inputs into segments, and group those by length."""
+        segments: dict[bool, list[tuple[int, Segment]]] = {False: [], True: []}
+        for place, (example, answers) in enumerate(window):
+            extract = answers is None
+            try:
+                if extract and not self.extracts:
+                    raise AbsaError(
+                        'this model cannot find aspects by itself. Pass them, as in aspects=["food", (0, 7)], '
+                        "or use model=hf_absa.starter()."
+                    )
+                segments[extract] += [
+                    (place, s) for s in self.processor.segment(example) if extract or s.aspects
+                ]
+            except AbsaError as error:
+                raise AbsaError(f"Input {first_index + place}: {error}") from None
+        for extract, group in segments.items():
+            group.sort(key=lambda pair: len(pair[1].text))
+            for start in range(0, len(group), size):
+                yield Job(group[start : start + size], extract)
+
+    def preprocess(self, job: Job, *, options: Options) -> list[Batch]:  # type: ignore[override]
+        encoded = self.processor.encode(self.processor.prepare([segment for _, segment in job.segments]))
+        owners = [owner for (owner, _), group in zip(job.segments, encoded, strict=True) for _ in group]
+        passes = [item for group in encoded for item in group]
+        switches = {
+            name: True for name, on in (("extract", job.extract), ("opinions", options.opinions)) if on
+        }
+        prepared = []
+        for indices in batches(passes, options.batch_size):
+            chosen = [passes[index] for index in indices]
+            prepared.append(
+                Batch([owners[index] for index in indices], chosen, self.processor.pad(chosen) | switches)
+            )
+        return prepared
+
+    def _forward(self, batch: Batch) -> AbsaOutput:  # type: ignore[override]
+        if self.model.training:
+            self.model.eval()
+        with self.device_placement(), torch.inference_mode():
+            return self.model(**self._ensure_tensor_on_device(batch.inputs, self.device))
+
+    def postprocess(
+        self, output: AbsaOutput, *, batch: Batch, options: Options
+    ) -> Iterator[tuple[int, int | None, Entry]]:  # type: ignore[override]
+        return read_output(output, batch.passes, self.model.config, options.top_k)
+
+    def save_pretrained(self, save_directory: str | PathLike, **kwargs: Any) -> None:
+        """The stock method leaves the processor out, and makes the checkpoint demand `trust_remote_code`."""
+        self.model.save_pretrained(save_directory, **kwargs)
+        self.processor.save_pretrained(save_directory)

@@ -1,0 +1,73 @@
+"""From a model's output to the entries that the pipeline returns."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from typing import Any
+
+from ..base import AbsaConfig, AbsaOutput, Pass
+from ..base.inputs import Request
+
+Entry = dict[str, Any]
+
+
+def read_output(
+    output: AbsaOutput, passes: Sequence[Pass], config: AbsaConfig, top_k: int | None
+) -> Iterator[tuple[int, int | None, Entry]]:
+    """Each entry, after its pass's row and its given aspect's number, or None for one that was found."""
+    labels = config.labels
+    chances = (output["logits"].float() / config.score_temperature).softmax(-1).tolist()
+    found = None if output.spans is None else output.spans.tolist()
+    opinions: dict[tuple[int, int], list[int]] = {}
+    if output.opinions is not None:
+        for row, slot, word in output.opinions.nonzero().tolist():
+            opinions.setdefault((row, slot), []).append(word)
+
+    for row, item in enumerate(passes):
+        text, shift = item.segment.text, item.segment.start
+        for aspect, slot, (start, end) in _given(item) if found is None else _found(item, found[row]):
+            scores = chances[row][slot]
+            best = max(scores)
+            entry = {
+                "aspect": text[start:end],
+                "start": start + shift,
+                "end": end + shift,
+                "label": labels[scores.index(best)],
+                "score": best,
+            }
+            if top_k != 1:
+                entry["scores"] = dict(sorted(zip(labels, scores, strict=True), key=lambda s: -s[1])[:top_k])
+            if output.opinions is not None:
+                spans = [item.words[word] for word in opinions.get((row, slot), ())]
+                entry["opinions"] = [
+                    {"word": text[a:b], "start": a + shift, "end": b + shift} for a, b in spans
+                ]
+            yield row, aspect, entry
+
+
+def _given(item: Pass) -> Iterator[tuple[int | None, int, tuple[int, int]]]:
+    for aspect, span in zip(item.segment.aspect_ids, item.segment.aspects, strict=True):
+        if aspect in item.slots:
+            yield aspect, item.slots[aspect], span
+
+
+def _found(item: Pass, spans: list[list[int]]) -> Iterator[tuple[int | None, int, tuple[int, int]]]:
+    low, high = item.segment.owned
+    for slot, (first, last) in enumerate(spans):
+        if last > first and low <= item.words[first][0] < high:
+            yield None, slot, (item.words[first][0], item.words[last - 1][1])
+
+
+def assemble(request: Request, entries: list[tuple[int | None, Entry]], *, blank: Entry) -> list[Entry]:
+    """One text's entries, in the order asked for, or in the text's order where none was."""
+    if request.answers is None:
+        return sorted((entry for _, entry in entries), key=lambda entry: entry["start"])
+    by_aspect = dict(entries)
+    results = []
+    seen = set()
+    for answer in request.answers:
+        if isinstance(answer, str):
+            results.append({"aspect": answer, **deepcopy(blank)})
+        else:
+            results.append(deepcopy(by_aspect[answer]) if answer in seen else by_aspect[answer])
+            seen.add(answer)
+    return results

@@ -1,0 +1,6 @@
+"""The plain sentence-pair baseline."""
+
+from .modeling import PairConfig, PairForAspectSentiment
+from .processing import PairProcessor
+
+__all__ = ["PairConfig", "PairForAspectSentiment", "PairProcessor"]

@@ -1,0 +1,31 @@
+"""The settings of PCB-GCN's network. Those of its graph belong to the processor."""
+
+from typing import Any
+
+from ...base import AbsaConfig
+from .word_vectors import WordVectorsConfig
+
+
+class PcbGcnConfig(AbsaConfig):
+    """
+    Args:
+        lstm_size: the size of each of the BiLSTM's directions.
+        graph_layers: how many residual GCN layers follow it.
+        bidirectional: convolve over the tree's transpose too.
+        fusion: let the BiLSTM's and the GCN's states attend to each other.
+        aspect_marker: add a learned vector to the aspect's words, which tells two mentions apart.
+    """
+
+    model_type = "pcb-gcn"
+
+    weight_penalty: float = 1e-5
+    lstm_size: int = 128
+    graph_layers: int = 2
+    bidirectional: bool = True
+    fusion: bool = True
+    aspect_marker: bool = True
+
+    def training_defaults(self) -> dict[str, Any]:
+        if isinstance(self.encoder_config, WordVectorsConfig):
+            return super().training_defaults() | {"learning_rate": 1e-3, "num_train_epochs": 12}
+        return super().training_defaults() | {"num_train_epochs": 5}

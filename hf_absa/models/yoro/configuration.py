@@ -1,0 +1,44 @@
+"""The settings of YORO's network. Those of its graph belong to the processor."""
+
+from typing import Any
+
+from ...base import AbsaConfig
+from ...base.configuration import check_choice
+
+
+class YoroConfig(AbsaConfig):
+    """
+    Args:
+        graph_layers: with 0, the heads read the encoder directly.
+        normalization: `row` makes each relation's rows sum to 1; `symmetric` is D^-1/2 A D^-1/2.
+        opinion_weight: the weight of L_opi. With 0 there is no opinion head.
+        contrastive_weight: α, the weight of L_sup.
+        contrastive_temperature: τ.
+        contrastive_features: L_sup compares the anchors' `states`, or their `logits`.
+        extraction_head: also find the aspects.
+        extraction_threshold: how sure the head must be that a word is in an aspect.
+        syntax_head: predict the tree, so that predicting needs no parser.
+    """
+
+    model_type = "yoro"
+
+    graph_layers: int = 2
+    normalization: str = "row"
+    opinion_weight: float = 1.0
+    contrastive_weight: float = 0.5
+    contrastive_temperature: float = 0.07
+    contrastive_features: str = "states"
+    extraction_head: bool = False
+    extraction_weight: float = 2.0
+    extraction_threshold: float = 0.5
+    syntax_head: bool = False
+    syntax_weight: float = 1.0
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        check_choice("normalization", self.normalization, ("row", "symmetric"))
+        check_choice("contrastive_features", self.contrastive_features, ("states", "logits"))
+        super().__post_init__(**kwargs)
+
+    @property
+    def extracts(self) -> bool:
+        return self.extraction_head

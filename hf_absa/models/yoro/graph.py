@@ -1,0 +1,140 @@
+"""YORO's graph, built for a whole batch with array operations.
+
+Every edge has an anchor at one end, so a graph is two `[anchors, words]` matrices per relation.
+The tree arrives as gap depths (see `text.alignment.gap_depths`), from a parser or from the syntax head.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from ...base.modeling import within
+
+RELATIONS = ("aspect-specific", "inter-aspect", "globally-shared", "opinion-word")
+TIE = 0.5
+"""Depths closer than this are equal. A parser's are whole numbers; predicted ones are not."""
+_FAR = 1e4
+
+
+@dataclass(frozen=True)
+class GraphRules:
+    relations: tuple[str, ...] = RELATIONS
+    distance_weights: bool = True
+
+
+class Star(NamedTuple):
+    anchors: Tensor
+    """`[passes, slots]`, each anchor's word, or -1."""
+    to_anchors: Tensor
+    """`[passes, relations, slots, words]`, the weight from each word to each anchor."""
+    to_words: Tensor
+    """The same shape: the weight from each anchor to each word that is not an anchor."""
+
+
+def shared_depths(depths: Tensor, origins: Tensor) -> Tensor:
+    """How many constituents each origin shares with each word, `[passes, origins, words]`.
+
+    At the origin itself, the value is larger than any depth.
+
+    Args:
+        depths: `[passes, words]`, of the gap after each word.
+        origins: `[passes, origins]`.
+    """
+    is_left = torch.arange(depths.shape[1], device=depths.device) < origins[..., None]
+    rightwards = torch.where(is_left, _FAR, depths[:, None]).cummin(-1).values
+    leftwards = torch.where(is_left, depths[:, None], _FAR).flip(-1).cummin(-1).values.flip(-1)
+    return torch.where(is_left, leftwards, torch.nn.functional.pad(rightwards[..., :-1], (1, 0), value=_FAR))
+
+
+def aspect_phrases(shared: Tensor, inside: Tensor, words: Tensor, root: Tensor) -> Tensor:
+    """Each aspect's largest constituent below the root that touches no other aspect.
+
+    Args:
+        shared: `[passes, slots, words]`, from each anchor.
+        inside: `[passes, slots, words]`, the aspects' own words.
+        words: `[passes, words]`, false at padding.
+        root: `[passes, 1]`, the least depth.
+    """
+    others = inside.sum(1, keepdim=True) > inside
+    too_high = torch.where(others, shared, root[..., None]).amax(-1, keepdim=True) + TIE
+    holds_aspect = torch.where(inside, shared, _FAR).amin(-1, keepdim=True) > too_high
+    return inside | ((shared > too_high) & holds_aspect & words[:, None] & inside.any(-1, keepdim=True))
+
+
+def nearest_anchors(closeness: Tensor, anchors: Tensor, tie: float) -> tuple[Tensor, Tensor]:
+    """For each word, the closest anchors, and the one of them that stands nearest (the earlier of two).
+
+    Args:
+        closeness: `[passes, slots, words]`, as are both results.
+    """
+    used = (anchors >= 0)[..., None]
+    closeness = torch.where(used, closeness, -_FAR)
+    closest = used & (closeness > closeness.amax(1, keepdim=True) - tie)
+    offset = anchors[..., None] - torch.arange(closeness.shape[-1], device=anchors.device)
+    distance = torch.where(closest, 2 * offset.abs() + (offset > 0), _FAR)
+    return closest, closest & (distance == distance.amin(1, keepdim=True))
+
+
+def root_depth(depths: Tensor, words: Tensor) -> Tensor:
+    gaps = torch.nn.functional.pad(words[:, 1:], (0, 1))
+    return torch.where(gaps, depths, _FAR).amin(-1, keepdim=True)
+
+
+def build_star(
+    depths: Tensor,
+    words: Tensor,
+    spans: Tensor,
+    in_lexicon: Tensor,
+    rules: GraphRules,
+    phrases: Tensor | None = None,
+) -> Star:
+    """
+    Args:
+        depths: `[passes, words]`.
+        words: `[passes, words]`, false at padding.
+        spans: `[passes, slots, 2]`, the aspects' words. No two start together; unused slots are empty.
+        in_lexicon: `[passes, words]`.
+        phrases: `[passes, slots, 2]`, where not empty, a phrase that is already decided.
+    """
+    length = depths.shape[1]
+    used = spans[..., 1] > spans[..., 0]
+    anchors, origins = torch.where(used, spans[..., 0], -1), spans[..., 0]
+    inside = within(spans, length)
+    shared, root = shared_depths(depths, origins), root_depth(depths, words)
+    phrase = aspect_phrases(shared, inside, words, root)
+    if phrases is not None:
+        phrase = torch.where(phrases[..., 1:] > 0, within(phrases, length), phrase)
+
+    itself = anchors[..., None] == torch.arange(length, device=depths.device)  # [passes, slots, words]
+    is_anchor = itself.any(1, keepdim=True)
+    opinion_words = in_lexicon[:, None] & ~inside.any(1, keepdim=True)
+    linked = torch.stack(
+        [
+            phrase,
+            is_anchor.expand_as(phrase),
+            ~phrase.any(1, keepdim=True).expand_as(phrase),
+            opinion_words & nearest_anchors(shared, anchors, TIE)[1],
+        ],
+        dim=1,
+    )
+    switched_on = torch.tensor([name in rules.relations for name in RELATIONS], device=depths.device)
+    linked &= (used[..., None] & words[:, None] & ~itself)[:, None] & switched_on[:, None, None]
+    # Where one aspect holds another's anchor, the link runs both ways.
+    one_hot = itself.to(depths.dtype)
+    linked[:, 0] |= (one_hot @ linked[:, 0].to(depths.dtype).mT @ one_hot) > 0
+
+    if not rules.distance_weights:
+        weights = linked.to(depths.dtype)
+        return Star(anchors, weights, weights * ~is_anchor[:, None])
+    gaps = torch.where(torch.nn.functional.pad(words[:, 1:], (0, 1)), depths, root)
+    deepest = torch.maximum(gaps, torch.cat([root, gaps[:, :-1]], dim=1))  # [passes, words]
+
+    def weigh(receiver: Tensor) -> Tensor:
+        """1 + p, where p = 1 - SD / (max SD + 1)."""
+        return (2 - (receiver - shared) / (receiver - root[..., None] + 1))[:, None] * linked
+
+    return Star(
+        anchors, weigh(deepest.gather(1, origins)[..., None]), weigh(deepest[:, None]) * ~is_anchor[:, None]
+    )

@@ -1,0 +1,58 @@
+"""The head that stands in for a parser."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ...losses import Term
+from .graph import TIE, root_depth, shared_depths
+
+_SIZE = 96
+_SHARPNESS = 4.0
+_LEVEL_WEIGHT = 0.1
+
+
+class SyntaxHead(nn.Module):
+    """The depth of the gap after each word, from the two words beside it."""
+
+    def __init__(self, hidden_size: int) -> None:
+        super().__init__()
+        self.sides = nn.Linear(hidden_size, 2 * _SIZE)
+        self.depth = nn.Linear(_SIZE, 1)
+
+    def forward(self, states: Tensor) -> Tensor:
+        """`[passes, words, hidden]` to `[passes, words]`."""
+        sides = self.sides(states)
+        following = torch.cat([sides[:, 1:, _SIZE:], sides[:, :1, _SIZE:]], dim=1)
+        # Depths run to about ten, which small weights would take long to reach.
+        return 4 * self.depth(functional.gelu(sides[..., :_SIZE] + following)).squeeze(-1)
+
+
+def syntax_loss(depths: Tensor, targets: Tensor, *, weight: float) -> Term:
+    """Per gap: whether it is deeper than, level with or above each gap that it can see, and its level.
+
+    Two gaps see each other when none between them is higher in the tree than both. Those
+    comparisons alone decide the constituents; the levels only set the edges' weights.
+
+    Args:
+        depths, targets: `[passes, words]`. A target below 0 is ignored.
+    """
+    known = targets >= 0
+    depths, targets = depths.float(), targets.float()
+    gaps = torch.arange(depths.shape[1], device=depths.device)
+    between = shared_depths(targets, (gaps + 1).expand_as(targets))  # [passes, gaps, gaps]
+    visible = between >= torch.maximum(targets[:, :, None], targets[:, None])
+    visible &= (gaps[:, None] < gaps) & known[:, :, None] & known[:, None]
+
+    order = (targets[:, :, None] - targets[:, None]).sign()
+    difference = depths[:, :, None] - depths[:, None]
+    deeper, higher = (
+        functional.binary_cross_entropy_with_logits(
+            _SHARPNESS * (side * difference - TIE), (order == side).float(), reduction="none"
+        )
+        for side in (1, -1)
+    )
+    root = root_depth(targets, functional.pad(known[:, :-1], (1, 0)))
+    levels = functional.smooth_l1_loss(depths, torch.where(known, targets - root, 0), reduction="none")
+    total = ((deeper + higher) * visible).sum() / 4 + _LEVEL_WEIGHT * (levels * known).sum()
+    return Term(total, known.sum(), weight)

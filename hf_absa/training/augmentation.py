@@ -1,0 +1,55 @@
+"""New training texts made from labelled ones."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..core import Example
+
+_CONTRASTS = (
+    " but ",
+    ", but ",
+    ", but ",
+    ", although ",
+    ", though ",
+    "; ",
+    ", however ",
+    ", and ",
+    ", ",
+    " while ",
+)
+_ADDITIONS = (", ", " and ", ", and ")
+_LONGEST = 200
+
+
+def join_clauses(
+    examples: Sequence[Example], count: int, generator: random.Random, *, clauses: int = 2
+) -> list[Example]:
+    """Join short texts, of which the first shares no label with the rest.
+
+    Each aspect then has to find its own opinion, and cannot go by the mood of the whole.
+    """
+    short = [example for example in examples if example.aspects and len(example.text) <= _LONGEST // clauses]
+    joined: list[Example] = []
+    for _ in range(50 * count if short else 0):
+        first, *rest = generator.choices(short, k=clauses)
+        if {a.label for a in first.aspects}.isdisjoint(a.label for other in rest for a in other.aspects):
+            links = [generator.choice(_CONTRASTS), *generator.choices(_ADDITIONS, k=clauses - 2)]
+            for link, other in zip(links, rest, strict=True):
+                first = _join(first, link, other)
+            joined.append(first)
+        if len(joined) == count:
+            break
+    return joined
+
+
+def _join(first: Example, link: str, second: Example) -> Example:
+    end = max(len(first.text.rstrip(" .!")), *(aspect.end for aspect in first.aspects))
+    head, tail = first.text[:end] + link, second.text
+    if tail[1:2].islower() and tail[0].isascii():
+        tail = tail[0].lower() + tail[1:]
+    moved = (
+        replace(aspect, start=aspect.start + len(head), end=aspect.end + len(head))
+        for aspect in second.aspects
+    )
+    return Example(head + tail, (*first.aspects, *moved))

@@ -1,0 +1,55 @@
+"""From a dataset's rows to a model's inputs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import torch
+
+from ..base import AbsaProcessor
+from ..core import IGNORE_INDEX, Segment
+from ..data.graphs import segment_from_row, unlabelled_example
+
+
+@dataclass
+class AbsaCollator:
+    """With `remove_unused_columns=False`, it also serves a stock `Trainer`.
+
+    A row whose `teaches_extraction` is false, because it leaves aspects unmarked, adds nothing to an
+    extraction loss.
+    """
+
+    processor: AbsaProcessor
+
+    def __call__(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        batch = self.processor.collate([self._segments(row) for row in rows], targets=True)
+        labels = torch.full(batch["aspect_index"].shape[:2], IGNORE_INDEX)
+        for index, row in enumerate(rows):
+            labels[index, : len(row["aspects"])] = torch.tensor(
+                [aspect["label"] for aspect in row["aspects"]]
+            )
+        return batch | {"labels": labels.masked_fill(labels < 0, IGNORE_INDEX)}
+
+    def _segments(self, row: Mapping[str, Any]) -> list[Segment]:
+        segments = [segment_from_row(item) for item in row.get("segments") or ()]
+        if not _describe(segments, row):
+            [segments] = self.processor.annotate([unlabelled_example(row)])
+        if row.get("teaches_extraction") is False:
+            return [replace(item, owned=(0, 0)) for item in segments]
+        return segments
+
+
+def _describe(segments: list[Segment], row: Mapping[str, Any]) -> bool:
+    """False if the row has no segments, or has been edited since they were attached."""
+    text = row["text"]
+    spans = {
+        number: (item.start + start, item.start + end)
+        for item in segments
+        for number, (start, end) in zip(item.aspect_ids, item.aspects, strict=True)
+    }
+    return (
+        max((item.start + len(item.text) for item in segments), default=0) == len(text.rstrip())
+        and all(text.startswith(item.text, item.start) for item in segments)
+        and spans
+        == {number: (aspect["start"], aspect["end"]) for number, aspect in enumerate(row["aspects"])}
+    )

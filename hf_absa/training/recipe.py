@@ -1,0 +1,83 @@
+"""A training run as one flat mapping of settings, from flags or from a YAML file."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import yaml
+from transformers import TrainingArguments
+
+from ..architectures import Architecture
+from ..core import AbsaError
+from ..data import ReadOptions
+from ..readers.text import open_text
+
+_MAX_BASES = 8
+
+
+def _option(help: str, default: Any = None) -> Any:
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    architecture: str | None = _option("yoro (the default), pcb-gcn or pair.")
+    encoder: str | None = _option(
+        "A Hub id or folder. pcb-gcn also takes word vectors: a file or a spaCy model."
+    )
+    model: str | None = _option("A checkpoint to fine-tune, or 'starter'.")
+    dataset: str | None = _option("A benchmark's name, a file or a prepared dataset.")
+    validation_dataset: str | None = _option(
+        "A file to choose the checkpoint on. By default, a tenth is held out."
+    )
+    head_learning_rate: float | None = _option("For the layers after the encoder.")
+    layer_decay: float = _option("Each encoder layer's learning rate, as a share of the one above.", 1.0)
+    freeze_embeddings: bool = _option("Leave the encoder's word embeddings as they are.", False)
+    patience: int | None = _option("Stop after this many evaluations without progress.")
+    join_clauses: float = _option("Add this share of texts made by joining two of opposite polarity.", 0.0)
+    num_proc: int | None = _option("How many processes parse.")
+
+
+def read_recipe(name: str | Path, _depth: int = 0) -> dict[str, Any]:
+    """A YAML mapping of flags. Its `base` names another recipe, beside it, that it changes."""
+    path = Path(name) if Path(name).is_file() or Path(name).suffix == ".yaml" else Path(f"{name}.yaml")
+    with open_text(path) as stream:
+        try:
+            recipe = yaml.safe_load(stream)
+        except (yaml.YAMLError, RecursionError) as error:
+            raise AbsaError(f"{path} is not a recipe in YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(recipe, dict):
+        raise AbsaError(
+            f"{path} is not a recipe: expected lines such as 'architecture: yoro'. For data, use --dataset."
+        )
+    recipe = {str(key).replace("-", "_"): _number(value) for key, value in recipe.items()}
+    if "base" not in recipe:
+        return recipe
+    if _depth == _MAX_BASES:
+        raise AbsaError(f"{path}: recipes are based on each other more than {_MAX_BASES} deep.")
+    return read_recipe(path.parent / str(recipe.pop("base")), _depth + 1) | recipe
+
+
+def _number(value: Any) -> Any:
+    """YAML 1.1 takes 2e-5 for text."""
+    return float(value) if isinstance(value, str) and re.fullmatch(r"\d+(\.\d*)?e-?\d+", value) else value
+
+
+def names(options: Any) -> list[str]:
+    return [item.name for item in fields(options) if item.init]
+
+
+def select(recipe: Mapping[str, Any], wanted: list[str]) -> dict[str, Any]:
+    return {name: recipe[name] for name in wanted if name in recipe}
+
+
+def check_names(recipe: Mapping[str, Any], architecture: Architecture) -> None:
+    known = [*names(RunOptions), *names(ReadOptions), *names(TrainingArguments)]
+    known += [*architecture.config.option_names(), *names(architecture.processor.settings_class)]
+    for name in recipe:
+        if name not in known:
+            advice = "".join(f" Did you mean {close}?" for close in get_close_matches(name, known, 1, 0.8))
+            raise AbsaError(f"{name} is not a setting for {architecture.name}.{advice}")

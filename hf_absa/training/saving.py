@@ -1,0 +1,93 @@
+"""What a trainer saves and pushes: the model, its processor and a card, and no pickle."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import HfApi
+from transformers import Trainer
+from transformers.trainer import PushInProgress
+from transformers.trainer_utils import HubStrategy
+
+from ..architectures import find_architecture
+from ..cards import CardFacts, write_model_card
+from ..data import describe
+
+logger = logging.getLogger(__name__)
+
+_CARD_ARGUMENTS = ("learning_rate", "num_train_epochs", "warmup_steps", "weight_decay", "seed", "bf16")
+
+
+class PublishingTrainer(Trainer):
+    model: Any
+    processing_class: Any
+    data_source: Any
+    card_scores: dict[str, dict[str, float]]
+    """What the card reports, by split. Training fills in `validation`."""
+
+    def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
+        folder = output_dir or self.args.output_dir
+        self.model.save_pretrained(folder, state_dict=state_dict, is_main_process=self.args.should_save)
+        if self.args.should_save:
+            self.processing_class.save_pretrained(folder)
+
+    def save_model(self, output_dir: str | None = None, _internal_call: bool = False) -> None:
+        super().save_model(output_dir, _internal_call)
+        if (
+            self.args.should_save
+            and not _internal_call
+            and not (self.args.push_to_hub and output_dir is None)
+        ):
+            self._write_card(output_dir or self.args.output_dir)
+
+    def create_model_card(
+        self, language: Any = None, license: Any = None, tags: Any = None, **unused: Any
+    ) -> None:  # type: ignore[override]
+        if self.is_world_process_zero():
+            tags = [tags] if isinstance(tags, str) else list(tags or ())
+            self._write_card(self.args.output_dir, language=language, license=license, tags=tags)
+
+    def _write_card(self, folder: Any, **facts: Any) -> None:
+        config, processor = self.model.config, self.processing_class
+        settings = {name: getattr(config, name) for name in [*config.option_names(), "score_temperature"]}
+        settings |= processor.to_dict()["settings"]
+        if self.state.global_step:
+            settings |= {name: getattr(self.args, name) for name in _CARD_ARGUMENTS}
+            step = self.args.train_batch_size * self.args.gradient_accumulation_steps * self.args.world_size
+            settings |= {"texts_per_step": step, "steps": self.state.global_step}
+        if (source := self.train_dataset if self.data_source is None else self.data_source) is not None:
+            about = describe(source)
+            facts |= {"data_name": about.name, "data_credit": about.credit, "data_terms": about.terms}
+        card = CardFacts(
+            name=self.hub_model_id or Path(folder).resolve().name,
+            architecture=find_architecture(config).name,
+            labels=config.labels,
+            base_model=config.base_model,
+            extracts=config.extracts,
+            parser=processor.settings.parser if processor.needs_parser else None,
+            settings=settings,
+            scores=self.card_scores,
+            **facts,
+        )
+        write_model_card(folder, card)
+
+    def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
+        """Push the model so far. The optimizer's state is a pickle, so it stays on this machine."""
+        is_busy = self.push_in_progress is not None and not self.push_in_progress.is_done()
+        if not self.is_world_process_zero() or self.args.hub_strategy == HubStrategy.END:
+            return
+        if is_busy and not self.args.hub_always_push:
+            return
+        if self.args.hub_strategy != HubStrategy.EVERY_SAVE:
+            logger.warning("The state for resuming is not pushed, only the model.")
+        self._finish_current_push()
+        self._save()
+        job = HfApi(token=self.args.hub_token).upload_folder(
+            repo_id=str(self.hub_model_id),
+            folder_path=str(self.args.output_dir),
+            commit_message=f"Training in progress, step {self.state.global_step}",
+            ignore_patterns=["_*", "checkpoint-*"],
+            revision=self.args.hub_revision,
+            run_as_future=True,
+        )
+        self.push_in_progress = PushInProgress([job])
