@@ -1,6 +1,3 @@
-import os
-from pathlib import Path
-
 import datasets
 import pytest
 
@@ -9,13 +6,6 @@ import pytest
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
     monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
-
-
-@pytest.fixture
-def public_data():
-    if not os.environ.get("HF_ABSA_DATA"):
-        pytest.skip("HF_ABSA_DATA is not set")
-    return Path(os.environ["HF_ABSA_DATA"])
 
 
 @pytest.fixture
