@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-import os
 import sys
 from dataclasses import fields
 from pathlib import Path
@@ -86,12 +85,7 @@ def run(args: argparse.Namespace) -> None:
     with launched_ranks() as ranks:
         speaks = args.progress and ranks.index == 0
         logging.getLogger("hf_absa.analysis").setLevel(logging.INFO if speaks else logging.WARNING)
-        try:
-            summary = run_job(source, options, ranks=ranks)
-        except BrokenPipeError:
-            # The reader, such as head, has had enough. Python would complain when it flushes at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            raise SystemExit(141) from None
+        summary = run_job(source, options, ranks=ranks)
     if speaks:
         print(summary, file=sys.stderr)
         if written := [name for name in (args.output, args.report) if name not in (None, "-")]:

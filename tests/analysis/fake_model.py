@@ -64,7 +64,7 @@ class FakeModel:
 
 
 def loading_module(default):
-    """Stands in for `hf_absa.loading`, which would import transformers."""
+    """Stands in for `hf_absa.loading`."""
 
     def pick(model):
         return model if isinstance(model, FakeModel) else default

@@ -24,11 +24,9 @@ def review(number):
     return f"Great food {number} but in the end rude service"
 
 
-def interrupt(source, output, **options):
-    """Stops in the third chunk of ten."""
-
+def interrupt(source, output, at=25, **options):
     def stop(texts):
-        if review(25) in texts:
+        if review(at) in texts:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -150,7 +148,7 @@ def test_two_ranks_share_a_resumed_job_and_write_what_one_does(tmp_path):
     source, output = numbered_reviews(tmp_path / "in.csv", 3500), tmp_path / "out.csv"
     analyze(source, output=tmp_path / "whole.csv", report=tmp_path / "whole.html")
     job = [*PROGRAM, source, "--output", output, "--report", tmp_path / "out.html"]
-    subprocess.run([sys.executable, *job], cwd=ROOT, env=os.environ | {"DIE_AT": review(1500)})
+    interrupt(source, output, at=1500)
 
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -1,0 +1,69 @@
+"""The job on a real, tiny checkpoint, through the real command line."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+
+from hf_absa.analysis import analyze
+from hf_absa.cli import main
+from tests.analysis.files import parse_jsonl, read_csv
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def test_the_example_gives_results_and_a_report_with_equal_counts(one_pass_checkpoint, tmp_path):
+    output, report = tmp_path / "results.csv", tmp_path / "report.html"
+    arguments = [
+        EXAMPLES / "reviews.csv",
+        "--model",
+        one_pass_checkpoint,
+        "--aspects",
+        EXAMPLES / "topics.txt",
+    ]
+    main(["predict", *map(str, [*arguments, "--output", output, "--report", report])])
+
+    rows = read_csv(output)
+    assert list(dict.fromkeys(row["id"] for row in rows)) == [f"{number:03}" for number in range(1, 61)]
+    found = [row for row in rows if row["label"]]
+    assert len(found) > 60
+    assert all(row["review"][int(row["start"]) : int(row["end"])] == row["aspect"] for row in found)
+
+    data = json.loads(re.findall(r'type="application/json">([^<]*)', report.read_text(encoding="utf-8"))[0])
+    reported = Counter(
+        {
+            (topic, label): count
+            for topic, counts, _ in data["aspects"]
+            for label, count in zip(data["labels"], counts, strict=True)
+        }
+    )
+    assert reported == Counter((row["topic"], row["label"]) for row in found)
+
+
+def test_standard_output_holds_what_the_pipeline_gives(one_pass_checkpoint, tmp_path, capsys):
+    from hf_absa.loading import load_predictor
+
+    texts = ["Great food but the service was dreadful!", "", "The wine is good. The staff is rude."]
+    (tmp_path / "in.txt").write_text("\n".join(texts))
+    expected = load_predictor(one_pass_checkpoint)(texts)
+    capsys.readouterr()
+    main(["predict", str(tmp_path / "in.txt"), "--model", str(one_pass_checkpoint)])
+
+    records = parse_jsonl(capsys.readouterr().out)
+    assert [record["text"] for record in records] == texts
+    assert [record["aspects"] for record in records] == [
+        [{**item, "score": round(item["score"], 4)} for item in answer] for answer in expected
+    ]
+
+
+def test_a_loaded_pipeline_serves_as_the_model(one_pass_checkpoint, tmp_path):
+    from transformers import pipeline
+
+    from hf_absa.loading import load_predictor
+
+    labels = load_predictor(one_pass_checkpoint).labels
+    absa = pipeline("aspect-sentiment", model=str(one_pass_checkpoint))
+    frame = analyze(["Great food"], model=absa, aspects="food", all_scores=True, output=tmp_path / "out.csv")
+    scores = frame[[f"score_{label}" for label in labels]].iloc[0]
+    assert abs(scores.sum() - 1) < 1e-3
+    assert scores.max() == frame["score"][0]
