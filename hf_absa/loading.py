@@ -54,7 +54,8 @@ def load_predictor(model: Any, *, device: Any = None, batch_size: int | None = N
     if is_exported(name):
         return load_exported(name, batch_size=batch_size)
     architecture = find_architecture(load_config(name))
-    on_gpu = torch.cuda.is_available() and (device is None or torch.device(device).type == "cuda")
+    device = _checked_device(device)
+    on_gpu = torch.cuda.is_available() and (device is None or device.type == "cuda")
     with readable_errors(model):
         loaded = architecture.model.from_pretrained(name, dtype=torch.float16 if on_gpu else torch.float32)
         processor = architecture.processor.from_pretrained(name)
@@ -63,6 +64,13 @@ def load_predictor(model: Any, *, device: Any = None, batch_size: int | None = N
     return AspectSentimentPipeline(
         loaded, processor=processor, task=TASK, device=device, batch_size=batch_size
     )
+
+
+def _checked_device(name: Any) -> torch.device | None:
+    try:
+        return None if name is None else torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError) as error:
+        raise AbsaError(f"Cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
 
 
 def model_fingerprint(model: Any) -> str:

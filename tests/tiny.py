@@ -40,7 +40,10 @@ def write_encoders(folder):
     pieces = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *words])
     pieces |= dict.fromkeys(f"##{letter}" for letter in letters)
     wordpiece = Tokenizer(models.WordPiece({piece: n for n, piece in enumerate(pieces)}, unk_token="[UNK]"))
-    wordpiece.normalizer, wordpiece.pre_tokenizer = normalizers.BertNormalizer(), pre_tokenizers.BertPreTokenizer()
+    wordpiece.normalizer, wordpiece.pre_tokenizer = (
+        normalizers.BertNormalizer(),
+        pre_tokenizers.BertPreTokenizer(),
+    )
     wordpiece.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
     _save(folder / "wordpiece", wordpiece, "bert", ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"])
 
@@ -49,23 +52,32 @@ def write_encoders(folder):
     bpe.pre_tokenizer, bpe.decoder = pre_tokenizers.ByteLevel(add_prefix_space=False), decoders.ByteLevel()
     alphabet = pre_tokenizers.ByteLevel.alphabet()
     bpe.train_from_iterator(
-        TEXTS, trainers.BpeTrainer(vocab_size=600, special_tokens=special, initial_alphabet=alphabet, show_progress=False)
+        TEXTS,
+        trainers.BpeTrainer(
+            vocab_size=600, special_tokens=special, initial_alphabet=alphabet, show_progress=False
+        ),
     )
     scored = [(piece, -1.0) for piece in [*special, *(f"▁{word}" for word in words)]]
     unigram = Tokenizer(models.Unigram([*scored, *((letter, -5.0) for letter in f"▁{letters}")], unk_id=1))
     unigram.normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase()])
     unigram.pre_tokenizer = pre_tokenizers.Metaspace()
     for name, tokenizer, kind in (("byte-bpe", bpe, "roberta"), ("sentencepiece", unigram, "xlm-roberta")):
-        tokenizer.post_processor = processors.RobertaProcessing(("</s>", 3), ("<s>", 2), add_prefix_space=False)
+        tokenizer.post_processor = processors.RobertaProcessing(
+            ("</s>", 3), ("<s>", 2), add_prefix_space=False
+        )
         _save(folder / name, tokenizer, kind, special)
 
     vectors = np.random.default_rng(0).normal(size=(len(words), 24))
-    lines = (" ".join([word, *(f"{value:.3f}" for value in row)]) for word, row in zip(words, vectors, strict=True))
+    lines = (
+        " ".join([word, *(f"{value:.3f}" for value in row)]) for word, row in zip(words, vectors, strict=True)
+    )
     (folder / "vectors.txt").write_text("\n".join(lines) + "\n", "utf-8")
 
 
 def _save(folder, tokenizer, kind, special):
-    names = dict(zip(("pad_token", "unk_token", "cls_token", "sep_token", "mask_token"), special, strict=True))
+    names = dict(
+        zip(("pad_token", "unk_token", "cls_token", "sep_token", "mask_token"), special, strict=True)
+    )
     PreTrainedTokenizerFast(tokenizer_object=tokenizer, **names).save_pretrained(folder)
     config = AutoConfig.for_model(
         kind,
@@ -89,7 +101,9 @@ def build(encoders, name, *, settings=(), **overrides):
     variant = VARIANTS[name]
     row = find_architecture(variant.architecture)
     set_seed(0)
-    model = row.model.from_encoder(encoders / variant.encoder, **{"dropout": 0.0, **dict(variant.overrides), **overrides})
+    model = row.model.from_encoder(
+        encoders / variant.encoder, **{"dropout": 0.0, **dict(variant.overrides), **overrides}
+    )
     processor = row.processor.from_encoder(encoders / variant.encoder, **dict(settings))
     processor.follow(model.config)
     return model, processor
@@ -104,6 +118,8 @@ def train(encoders, name, folder, epochs=40):
     """Fit the example sentences, and save the checkpoint."""
     model, processor = build(encoders, name)
     data = load_absa(TRAIN_FILE, processor)["train"]
-    trainer = YoroTrainer(model, arguments(folder, num_train_epochs=epochs), processing_class=processor, train_dataset=data)
+    trainer = YoroTrainer(
+        model, arguments(folder, num_train_epochs=epochs), processing_class=processor, train_dataset=data
+    )
     trainer.train()
     trainer.save_model()

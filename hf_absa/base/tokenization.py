@@ -53,6 +53,11 @@ def tokenize(
         if pairs is not None:
             fields["token_type_ids"] = np.array(encoding.type_ids, dtype=np.int64)
         offsets, sequences = span_array(encoding.offsets), encoding.sequence_ids
+        if "<" in texts[row]:
+            # A SentencePiece vocabulary also holds "</s>" as an ordinary piece.
+            in_text = np.array([owner is not None for owner in sequences])
+            is_special = np.isin(fields["input_ids"], tokenizer.all_special_ids)
+            fields["input_ids"][in_text & is_special] = tokenizer.unk_token_id or 0
         if len(sequences) > max_tokens:
             kept = _thin(offsets, sequences, [texts[row], pairs[row] if pairs else ""], max_tokens)
             fields = {name: values[kept] for name, values in fields.items()}

@@ -1,2 +1,10 @@
-def is_exported(n): return False
-def load_exported(n, **k): ...
+"""ONNX Runtime in place of a model's layers.
+
+Each part that has weights becomes an ONNX graph. The model's own `forward` still runs between the
+parts, so building the graph and decoding spans exist only once.
+"""
+
+from .runtime import is_exported, load_exported
+from .writing import export_model
+
+__all__ = ["export_model", "is_exported", "load_exported"]

@@ -73,6 +73,10 @@ class AspectSentimentPipeline(Pipeline):
     def extracts(self) -> bool:
         return self.model.config.extracts
 
+    @property
+    def gives_opinions(self) -> bool:
+        return self.model.config.gives_opinions
+
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if unknown := sorted(options.keys() - {"aspects", "top_k", "opinions", "batch_size", "num_workers"}):
             raise TypeError(f"Expected aspects, top_k, opinions or batch_size, received {unknown[0]!r}.")
@@ -85,13 +89,12 @@ class AspectSentimentPipeline(Pipeline):
         given = self._preprocess_params | self._sanitize_parameters(**kwargs)[0]
         aspects = given.get("aspects") if aspects is None else aspects
         aspects = list(aspects) if isinstance(aspects, Iterator) else aspects
-        has_opinions = bool(getattr(self.model.config, "opinion_weight", 0))
-        if given.get("opinions") and not has_opinions:
+        if given.get("opinions") and not self.gives_opinions:
             raise AbsaError("This model has no opinion head, so it cannot give opinion words.")
         options = Options(
             given.get("batch_size") or self._batch_size or (32 if self.device.type == "cpu" else 256),
             given.get("top_k", 1),
-            given.get("opinions", self.extracts and has_opinions),
+            given.get("opinions", self.extracts and self.gives_opinions),
         )
         if isinstance(inputs, str | bytes | Mapping) or not isinstance(
             inputs, Iterable | torch.utils.data.Dataset
@@ -172,3 +175,8 @@ class AspectSentimentPipeline(Pipeline):
         """The stock method leaves the processor out, and makes the checkpoint demand `trust_remote_code`."""
         self.model.save_pretrained(save_directory, **kwargs)
         self.processor.save_pretrained(save_directory)
+
+    def push_to_hub(self, *args: Any, **kwargs: Any) -> Any:
+        """Push the model with this pipeline's processor, and with the model's card."""
+        self.model.companions.processor = self.processor
+        return self.model.push_to_hub(*args, **kwargs)

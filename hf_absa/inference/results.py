@@ -68,6 +68,9 @@ def assemble(request: Request, entries: list[tuple[int | None, Entry]], *, blank
         if isinstance(answer, str):
             results.append({"aspect": answer, **deepcopy(blank)})
         else:
-            results.append(deepcopy(by_aspect[answer]) if answer in seen else by_aspect[answer])
+            # A segment may have trimmed whitespace off the span that was asked for.
+            start, end = request.example.aspects[answer].start, request.example.aspects[answer].end
+            entry = deepcopy(by_aspect[answer]) if answer in seen else by_aspect[answer]
+            results.append(entry | {"aspect": request.example.text[start:end], "start": start, "end": end})
             seen.add(answer)
     return results

@@ -19,7 +19,8 @@ def project_constituents(
         tags: universal parts of speech. Without them a phrase is a clause or a noun phrase.
     """
     tree = _Tree(heads, relations, tags or [""] * len(heads))
-    return nest(phrase for word in range(len(heads)) for phrase in tree.phrases(word))
+    phrases = (phrase for word in range(len(heads)) for phrase in tree.phrases(word))
+    return nest(phrase for phrase in phrases if phrase.start < phrase.end)
 
 
 def nest(phrases: Iterable[Constituent]) -> tuple[Constituent, ...]:
@@ -37,11 +38,18 @@ def nest(phrases: Iterable[Constituent]) -> tuple[Constituent, ...]:
 
 class _Tree:
     def __init__(self, heads: Sequence[int], relations: Sequence[str], tags: Sequence[str]) -> None:
-        self.heads, self.relations, self.tags = heads, relations, tags
+        self.relations, self.tags = relations, tags
         self.children: list[list[int]] = [[] for _ in heads]
         for word, head in enumerate(heads):
             if head >= 0:
                 self.children[head].append(word)
+        # spaCy hangs the full stop from the last clause, and a treebank from the whole sentence.
+        if len(heads) > 1 and relations[-1] == "punct" and not self.children[-1] and (root := heads[-1]) >= 0:
+            self.children[root].pop()
+            while heads[root] >= 0:
+                root = heads[root]
+            self.children[root].append(len(heads) - 1)
+            heads = [*heads[:-1], root]
         top_down = [word for word, head in enumerate(heads) if head < 0]
         for word in top_down:
             top_down.extend(self.children[word])

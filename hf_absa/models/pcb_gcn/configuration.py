@@ -14,6 +14,8 @@ class PcbGcnConfig(AbsaConfig):
         bidirectional: convolve over the tree's transpose too.
         fusion: let the BiLSTM's and the GCN's states attend to each other.
         aspect_marker: add a learned vector to the aspect's words, which tells two mentions apart.
+        tune_words: with static vectors, learn an offset for each word that training sees twice.
+        polarity_hints: with static vectors, learn an offset for each side of the default lexicon.
     """
 
     model_type = "pcb-gcn"
@@ -24,8 +26,11 @@ class PcbGcnConfig(AbsaConfig):
     bidirectional: bool = True
     fusion: bool = True
     aspect_marker: bool = True
+    tune_words: bool = True
+    polarity_hints: bool = True
 
     def training_defaults(self) -> dict[str, Any]:
-        if isinstance(self.encoder_config, WordVectorsConfig):
-            return super().training_defaults() | {"learning_rate": 1e-3, "num_train_epochs": 12}
-        return super().training_defaults() | {"num_train_epochs": 5}
+        is_static = isinstance(self.encoder_config, WordVectorsConfig)
+        return super().training_defaults() | (
+            {"learning_rate": 2e-3, "num_train_epochs": 8} if is_static else {}
+        )

@@ -1,13 +1,17 @@
 """PCB-GCN's network."""
 
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from transformers import PreTrainedModel
+from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from ...base import AbsaModel, AbsaOutput
 from ...base.modeling import pool_words, within
+from ...lexicon import load_lexicon
 from .configuration import PcbGcnConfig
 from .layers import BiLstm, CollaborativeFusion, ResidualGcnLayer
 from .vector_files import load_vectors, names_vectors
@@ -24,6 +28,18 @@ class PcbGcnForAspectSentiment(AbsaModel):
         if names_vectors(encoder):
             return WordVectorsModel.from_vectors(load_vectors(encoder))
         return super().load_encoder(encoder)
+
+    def adapt_to(self, texts: Iterable[str], tokenizer: PreTrainedTokenizerBase) -> None:
+        if not isinstance(self.encoder, WordVectorsModel):
+            return
+        if self.config.tune_words:
+            counts = Counter(chain.from_iterable(tokenizer(list(texts), split_special_tokens=True).input_ids))
+            self.encoder.tune(word for word, count in counts.items() if count > 1)
+        if self.config.polarity_hints:
+            ids = tokenizer.get_vocab()
+            self.encoder.mark_polarities(
+                {ids[w]: side for w, side in load_lexicon("default").items() if w in ids}
+            )
 
     def build(self, hidden_size: int) -> None:
         config, size = self.config, 2 * self.config.lstm_size

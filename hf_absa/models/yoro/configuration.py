@@ -42,3 +42,7 @@ class YoroConfig(AbsaConfig):
     @property
     def extracts(self) -> bool:
         return self.extraction_head
+
+    @property
+    def gives_opinions(self) -> bool:
+        return bool(self.opinion_weight)

@@ -1,0 +1,5 @@
+"""Draw the graph that a model really read."""
+
+from .explanation import Explanation, explain
+
+__all__ = ["Explanation", "explain"]

@@ -1,0 +1,111 @@
+"""Train recipes, score them, and keep each run's settings, versions and scores as JSON.
+
+    python scripts/reproduce.py yoro/minilm-mams pair/minilm-mams --seeds 1 2 3
+
+A finished run is skipped, and an interrupted one goes on from its last checkpoint.
+"""
+
+import argparse
+import json
+import shutil
+import time
+from pathlib import Path
+from typing import Any
+
+from machine import describe_machine, library_versions
+
+from hf_absa.evaluation import classify, load_examples, score
+from hf_absa.loading import load_predictor
+from hf_absa.training.recipe import read_recipe
+from hf_absa.training.run import run_recipe
+
+ROOT = Path(__file__).parents[1]
+_KEPT_SCORES = ("accuracy", "macro_f1", "all_correct", "calibration_error", "robustness", "aspects")
+_KEPT_ARGUMENTS = ("learning_rate", "num_train_epochs", "per_device_train_batch_size", "warmup_steps", "bf16")
+
+
+def train(recipe: dict[str, Any], folder: Path) -> dict[str, Any]:
+    started = time.monotonic()
+    trainer = run_recipe(recipe | {"output_dir": str(folder), "resume_from_checkpoint": "true"})
+    config = trainer.model.config
+    curve = [
+        round(entry["eval_accuracy"], 4) for entry in trainer.state.log_history if "eval_accuracy" in entry
+    ]
+    return {
+        "settings": {name: getattr(config, name) for name in config.option_names()}
+        | trainer.processing_class.to_dict()["settings"]
+        | {name: getattr(trainer.args, name) for name in _KEPT_ARGUMENTS},
+        "versions": library_versions(),
+        "machine": describe_machine(),
+        "minutes": round((time.monotonic() - started) / 60, 1),
+        "validation_accuracy_by_epoch": curve,
+        "scores": {"validation": _kept(trainer.card_scores["validation"])},
+    }
+
+
+def test(folder: Path, dataset: str) -> dict[str, Any]:
+    predictor = load_predictor(folder)
+    scores = {}
+    for name, source in {"test": dataset, **({"arts": "arts"} if dataset == "rest14" else {})}.items():
+        examples = load_examples(source, "test")
+        scores[name] = _kept(score(predictor, examples, classify(predictor, examples)))
+    return scores
+
+
+def _kept(scores: dict[str, Any]) -> dict[str, float]:
+    return {name: round(scores[name], 4) for name in _KEPT_SCORES if name in scores}
+
+
+def reproduce(name: str, seed: int, args: argparse.Namespace) -> None:
+    recipe = read_recipe(args.recipes_dir / name) | {"seed": seed}
+    record = args.results_dir / name / f"seed-{seed}.json"
+    folder = args.runs_dir / name / f"seed-{seed}"
+    result = json.loads(record.read_text("utf-8")) if record.exists() else {}
+    if result.get("recipe") != recipe:
+        result = {}
+    if "test" in result.get("scores", ()) or (result and args.validation_only):
+        print(f"{name}, seed {seed}: already done")
+        return
+    # Checkpoints are only resumed under the recipe that made them.
+    stamp = folder / "_recipe.json"
+    if folder.exists() and not (stamp.exists() and json.loads(stamp.read_text("utf-8")) == recipe):
+        shutil.rmtree(folder)
+    if not result or not (folder / "config.json").exists():
+        _write(stamp, recipe)
+        result = {"recipe": recipe, **train(recipe, folder)}
+        _write(record, result)
+        for checkpoint in folder.glob("checkpoint-*"):
+            shutil.rmtree(checkpoint)
+    if not args.validation_only:
+        result["scores"] |= test(folder, recipe["dataset"])
+        _write(record, result)
+    print(f"{name}, seed {seed}: {json.dumps(result['scores'])}")
+
+
+def _write(path: Path, content: dict[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    partial.write_text(json.dumps(content, indent=1) + "\n", "utf-8")
+    partial.replace(path)
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("recipes", nargs="+", help="Names under hub_configs/, such as yoro/minilm-mams.")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1])
+    parser.add_argument(
+        "--validation-only", action="store_true", help="For trials: leave the test split alone."
+    )
+    parser.add_argument("--recipes-dir", type=Path, default=ROOT / "hub_configs")
+    parser.add_argument("--results-dir", type=Path, default=ROOT / "results", help="Where the JSON goes.")
+    parser.add_argument("--runs-dir", type=Path, default=ROOT / "runs", help="Where the weights go.")
+    args = parser.parse_args(argv)
+    for name in args.recipes:
+        for seed in args.seeds:
+            reproduce(name.removeprefix("hub_configs/").removesuffix(".yaml"), seed, args)
+
+
+if __name__ == "__main__":
+    main()

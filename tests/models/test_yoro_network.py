@@ -1,0 +1,96 @@
+import pytest
+import torch
+
+from hf_absa import AbsaCollator, AbsaError, load_absa
+from hf_absa.models.yoro.corr_gcn import CorrGcnLayer, normalize
+from hf_absa.models.yoro.edges import to_fields
+from hf_absa.models.yoro.extraction import spans_to_tags, tags_to_spans
+from hf_absa.models.yoro.graph import RELATIONS
+from hf_absa.models.yoro.syntax import syntax_loss
+from tests import tiny
+from tests.models.test_yoro_graph import edges, graph_of
+
+
+@pytest.mark.parametrize("mode", ["row", "symmetric"])
+def test_a_layer_computes_the_dense_equation(mode):
+    torch.manual_seed(0)
+    graph, layer, states = graph_of(), CorrGcnLayer(8), torch.randn(13, 8)
+    dense = torch.zeros(4, 13, 13)
+    for (relation, source, target), weight in edges(graph).items():
+        dense[RELATIONS.index(relation), target, source] = weight
+    degree = dense.sum(-1, keepdim=True).clamp(min=1e-9)
+    dense = dense / degree if mode == "row" else dense / degree.sqrt() / degree.sqrt().mT
+    expected = torch.relu(
+        sum(a @ w(states) for a, w in zip(dense, layer.relations, strict=True)) + layer.loop(states)
+    )
+
+    anchors, *matrices = (torch.from_numpy(part)[None] for part in to_fields(graph, 13).values())
+    one_hot = (anchors[..., None] == torch.arange(13)).float()
+    to_anchors, to_words = normalize(one_hot, *matrices, mode)
+    torch.testing.assert_close(layer(states[None], one_hot, to_anchors, to_words)[0], expected)
+    torch.testing.assert_close(layer(states[None], one_hot, to_anchors)[0], expected[anchors[0]])
+
+
+def output_of(encoders, name="yoro", rows=slice(6), **overrides):
+    model, processor = tiny.build(encoders, name, **overrides)
+    return model(**AbsaCollator(processor)(load_absa(tiny.TRAIN_FILE, processor)["train"].to_list()[rows]))
+
+
+def test_the_loss_is_the_weighted_sum_of_the_papers_terms(encoders):
+    output = output_of(encoders)
+    means = {name: term.mean() for name, term in output.terms.items()}
+    expected = means["aspect"] + means["opinion"] + 0.5 * means["contrastive"] + 1e-4 * means["penalty"]
+    torch.testing.assert_close(output.loss, expected)
+
+
+@pytest.mark.parametrize("term", ["opinion", "contrastive"])
+def test_a_term_can_be_switched_off(encoders, term):
+    assert set(output_of(encoders, **{f"{term}_weight": 0.0}).terms) == {
+        "aspect",
+        "opinion",
+        "contrastive",
+        "penalty",
+    } - {term}
+
+
+@pytest.mark.parametrize(
+    "change", [{"graph_layers": 0}, {"normalization": "symmetric"}, {"contrastive_features": "logits"}]
+)
+def test_a_setting_changes_the_loss(encoders, change):
+    assert output_of(encoders, **change).loss != output_of(encoders).loss
+
+
+def test_a_misspelt_setting_is_refused(encoders):
+    with pytest.raises(AbsaError, match=r"no setting 'graph_layer'.*graph_layers"):
+        tiny.build(encoders, "yoro", graph_layer=0)
+    with pytest.raises(AbsaError, match="'row', 'symmetric', received 'rows'"):
+        tiny.build(encoders, "yoro", normalization="rows")
+
+
+def test_extraction_learns_from_a_text_without_aspects(encoders):
+    assert tiny.ROWS[15]["aspects"] == []
+    terms = output_of(encoders, "one-pass", slice(15, 16)).terms
+    assert (terms["aspect"].number, terms["extraction"].number) == (0, 7)
+    assert terms["extraction"].total > 0
+
+
+def test_a_row_can_be_kept_out_of_the_extraction_loss(encoders):
+    model, processor = tiny.build(encoders, "one-pass")
+    row = load_absa(tiny.TRAIN_FILE, processor)["train"][0] | {"teaches_extraction": False}
+    terms = model(**AbsaCollator(processor)([row])).terms
+    assert (terms["aspect"].number, terms["extraction"].number) == (2, 0)
+
+
+def test_tags_give_back_their_spans():
+    spans = [[(0, 2), (2, 3), (5, 6)], [(1, 4)], []]
+    logits = 9.0 * torch.eye(3)[torch.stack([torch.from_numpy(spans_to_tags(row, 6)) for row in spans])]
+    found = tags_to_spans(logits, torch.ones(3, 6, dtype=torch.bool), 0.5).tolist()
+    assert [[(a, b) for a, b in row if b > a] for row in found] == spans
+
+
+def test_the_syntax_loss_is_least_for_the_parsers_tree():
+    targets = torch.tensor([[2, 1, 3, 3, 2, -100, -100]])
+    right = syntax_loss(torch.tensor([[1.0, 0, 2, 2, 1, 7, -7]]), targets, weight=1)
+    assert right.number == 5
+    for wrong in ([0.0, 1, 2, 2, 1, 0, 0], [1.0, 0, 2, 3, 1, 0, 0], [1.0, 0, 2, 2, 2, 0, 0]):
+        assert syntax_loss(torch.tensor([wrong]), targets, weight=1).total > right.total + 0.2

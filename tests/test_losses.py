@@ -1,0 +1,41 @@
+import math
+
+import pytest
+import torch
+
+from hf_absa.losses import supervised_contrastive
+
+
+def double_loop(features, labels, temperature):
+    unit = [row / row.norm() for row in features]
+    losses = []
+    for i, label in enumerate(labels):
+        scores = {j: float(unit[i] @ unit[j]) / temperature for j in range(len(labels)) if j != i}
+        if partners := [j for j in scores if labels[j] == label]:
+            log_total = math.log(sum(map(math.exp, scores.values())))
+            losses.append(-sum(scores[j] - log_total for j in partners) / len(partners))
+    return sum(losses), len(losses)
+
+
+@pytest.mark.parametrize("labels", [[0, 0], [0, 1, 0, 2, 1, 0], [2, 2, 2, 1], [0, 1, 2], [1], []])
+def test_the_contrastive_loss_matches_a_double_loop(labels):
+    features = torch.randn(len(labels), 5, generator=torch.Generator().manual_seed(0), requires_grad=True)
+    term = supervised_contrastive(features, torch.tensor(labels), temperature=0.07)
+    assert (term.total.item(), term.number.item()) == pytest.approx(
+        double_loop(features.detach(), labels, 0.07), abs=1e-4
+    )
+    term.mean().backward()
+    assert features.grad.isfinite().all()
+
+
+def test_the_parts_of_a_batch_add_up_to_the_whole():
+    features, labels = (
+        torch.randn(7, 5, generator=torch.Generator().manual_seed(0)),
+        torch.tensor([0, 1, 0, 2, 1, 0, 1]),
+    )
+    whole, first, rest = (
+        supervised_contrastive(features, labels, temperature=0.1, own=own)
+        for own in (slice(7), slice(2), slice(2, 7))
+    )
+    torch.testing.assert_close(first.total + rest.total, whole.total)
+    assert first.number + rest.number == whole.number == 6
