@@ -2,15 +2,17 @@
 
 import platform
 import re
+import resource
+import sys
 from importlib import metadata
 from pathlib import Path
-
-import torch
 
 _FEATURES = ("avx2", "avx512f", "avx512_vnni", "avx_vnni", "avx512_bf16", "amx_bf16")
 
 
 def describe_machine() -> str:
+    import torch
+
     info = Path("/proc/cpuinfo")
     text = info.read_text("utf-8") if info.exists() else ""
     name = re.search(r"model name\s*: (.*)", text)
@@ -23,3 +25,14 @@ def describe_machine() -> str:
 def library_versions() -> dict[str, str]:
     names = ("hf_absa", "torch", "transformers", "accelerate", "datasets", "spacy")
     return {"python": platform.python_version()} | {name: metadata.version(name) for name in names}
+
+
+def peak_megabytes() -> float:
+    """This process's highest resident memory."""
+    status = Path("/proc/self/status")
+    # On Linux, getrusage would count the parent's peak too.
+    if status.exists() and (peak := re.search(r"VmHWM:\s*(\d+)", status.read_text("utf-8"))):
+        return int(peak.group(1)) * 1024 / 1e6
+    return (
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    )

@@ -11,7 +11,7 @@ from ..base.checkpoint_format import FORMAT_VERSION
 from ..core import AbsaError, import_extra
 from ..inference import AspectSentimentPipeline
 from .runtime import MANIFEST, ExportedPipeline, is_exported, load_exported
-from .tracing import recording, trace
+from .tracing import Call, recording, trace
 
 _TRACED = [
     ("Thin walls.", ["walls"]),
@@ -72,9 +72,10 @@ def _write(original: AspectSentimentPipeline, folder: Path, *, int8: bool) -> No
     for (name, arguments), recorded in calls.items():
         graphs = parts.setdefault(name, [])
         file = folder / f"{name}{f'-{len(graphs) + 1}' if graphs else ''}.onnx"
-        trace(model.get_submodule(name), recorded, file)
         if name == "encoder" and hasattr(model.config.encoder_config, "num_attention_heads"):
-            _fuse(file, model.config.encoder_config)
+            _trace_and_fuse(model.encoder, recorded, file)
+        else:
+            trace(model.get_submodule(name), recorded, file)
         if int8 and file.stat().st_size >= _LEAST_QUANTISED_BYTES:
             _quantise(file)
         graphs.append({"file": file.name, "inputs": arguments})
@@ -82,6 +83,17 @@ def _write(original: AspectSentimentPipeline, folder: Path, *, int8: bool) -> No
     original.processor.save_pretrained(folder)
     manifest = {"format_version": FORMAT_VERSION, "int8": int8, "parts": parts}
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
+
+
+def _trace_and_fuse(encoder: Any, calls: list[Call], file: Path) -> None:
+    """ONNX Runtime only recognises attention that is spelt out."""
+    usual = encoder.config._attn_implementation
+    encoder.set_attn_implementation("eager")
+    try:
+        trace(encoder, calls, file)
+    finally:
+        encoder.set_attn_implementation(usual)
+    _fuse(file, encoder.config)
 
 
 def _fuse(file: Path, config: Any) -> None:
@@ -93,8 +105,10 @@ def _fuse(file: Path, config: Any) -> None:
 
 def _quantise(file: Path) -> None:
     from onnx import TensorProto
-    from onnxruntime.quantization import quantize_dynamic
+    from onnxruntime.quantization import quant_pre_process, quantize_dynamic
 
+    # This folds the transposes of shared weights, which would otherwise stay in floating point.
+    quant_pre_process(file, file, skip_symbolic_shape=True)
     quantize_dynamic(
         file,
         file,

@@ -1,0 +1,4 @@
+architecture: pair
+encoder: sentence-transformers/all-MiniLM-L6-v2
+dataset: lap14
+bf16: true

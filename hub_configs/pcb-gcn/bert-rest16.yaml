@@ -1,0 +1,4 @@
+architecture: pcb-gcn
+encoder: google-bert/bert-base-uncased
+dataset: rest16
+bf16: true

@@ -1,0 +1,3 @@
+base: static-rest14
+enhancement: constant
+enhancement_alpha: 2.0

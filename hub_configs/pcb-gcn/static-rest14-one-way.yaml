@@ -1,0 +1,2 @@
+base: static-rest14
+bidirectional: false

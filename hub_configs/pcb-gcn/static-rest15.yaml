@@ -1,0 +1,3 @@
+architecture: pcb-gcn
+encoder: en_core_web_md
+dataset: rest15

@@ -1,0 +1,3 @@
+# The authors' settings, cut to what two CPU cores finish in about an hour.
+base: paper-mams
+num_train_epochs: 5

@@ -1,0 +1,2 @@
+base: minilm-mams
+join_clauses: 0.3

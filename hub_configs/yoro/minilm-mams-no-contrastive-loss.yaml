@@ -1,0 +1,2 @@
+base: minilm-mams
+contrastive_weight: 0.0

@@ -1,0 +1,2 @@
+base: minilm-mams
+graph_layers: 0

@@ -1,0 +1,2 @@
+base: paper-mams
+relations: [inter-aspect, globally-shared, opinion-word]

@@ -1,0 +1,2 @@
+base: paper-mams
+contrastive_weight: 0.0

@@ -1,0 +1,2 @@
+base: paper-mams
+distance_weights: false

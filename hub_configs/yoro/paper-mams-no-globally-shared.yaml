@@ -1,0 +1,2 @@
+base: paper-mams
+relations: [aspect-specific, inter-aspect, opinion-word]

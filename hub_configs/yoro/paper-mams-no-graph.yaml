@@ -1,0 +1,2 @@
+base: paper-mams
+graph_layers: 0

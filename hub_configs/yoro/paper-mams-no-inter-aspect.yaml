@@ -1,0 +1,2 @@
+base: paper-mams
+relations: [aspect-specific, globally-shared, opinion-word]

@@ -1,0 +1,2 @@
+base: paper-mams
+opinion_weight: 0.0

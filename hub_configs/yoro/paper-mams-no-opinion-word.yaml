@@ -1,0 +1,2 @@
+base: paper-mams
+relations: [aspect-specific, inter-aspect, globally-shared]

@@ -1,0 +1,2 @@
+base: paper-mams
+dataset: rest14

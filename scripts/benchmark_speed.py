@@ -1,0 +1,142 @@
+"""Time raw text to labels on MAMS test, beside transformers' stock pipeline on sentence-aspect pairs.
+
+    python scripts/benchmark_speed.py [--yoro DIR] [--pcb-gcn DIR] [--pair DIR]
+
+Each contender has a process of its own, and they take turns. One that is given no checkpoint runs with
+untrained heads on the starter's encoder, which is as fast but has no accuracy.
+"""
+
+import argparse
+import multiprocessing
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from pathlib import Path
+from statistics import mean, median
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from machine import describe_machine, peak_megabytes
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+BATCH_SIZE = 32
+Rows = list[dict[str, Any]]
+
+
+class Contender(NamedTuple):
+    title: str
+    kind: str
+    folder: str
+    is_trained: bool = True
+
+
+def _load(contender: Contender) -> tuple[Callable[[Rows], list[str]], Any]:
+    """A function from rows to labels, and the encoder inside it."""
+    from transformers import pipeline
+
+    if contender.kind == "stock":
+        stock = pipeline("text-classification", model=contender.folder, device="cpu")
+
+        def classify_pairs(rows: Rows) -> list[str]:
+            pairs = [{"text": r["text"], "text_pair": r["text"][a:b]} for r in rows for a, b in r["aspects"]]
+            return [result["label"] for result in stock(pairs, batch_size=BATCH_SIZE)]
+
+        return classify_pairs, stock.model.base_model
+    from hf_absa import load_exported
+
+    absa: Any
+    if contender.kind == "exported":
+        absa = load_exported(contender.folder)
+    else:
+        absa = pipeline("aspect-sentiment", model=contender.folder, device="cpu")  # type: ignore[call-overload]
+
+    def classify(rows: Rows) -> list[str]:
+        inputs = [row["text"] for row in rows] if contender.kind == "extracting" else rows
+        return [entry["label"] for entries in absa(inputs, batch_size=BATCH_SIZE) for entry in entries]
+
+    return classify, absa.model.encoder
+
+
+def _serve(contender: Contender, connection: Connection) -> None:
+    classify, encoder = _load(contender)
+    marks: list[float] = []
+    encoder.register_forward_pre_hook(lambda *_: marks.append(-time.perf_counter()))
+    encoder.register_forward_hook(lambda *_: marks.append(time.perf_counter()))
+    while rows := connection.recv():
+        marks.clear()
+        started = time.perf_counter()
+        labels = classify(rows)
+        connection.send((time.perf_counter() - started, sum(marks), labels, peak_megabytes()))
+
+
+def _contenders(args: argparse.Namespace, scratch: Path) -> list[Contender]:
+    from hf_absa import starter
+    from hf_absa.architectures import find_architecture
+    from hf_absa.export import export_model
+    from hf_absa.loading import load_predictor
+
+    contenders = [Contender('Stock `pipeline("text-classification")`', "stock", ENCODER, is_trained=False)]
+    for name, title in (("pair", "Pair baseline"), ("pcb-gcn", "PCB-GCN"), ("yoro", "YORO with spaCy")):
+        given = getattr(args, name.replace("-", "_"))
+        if not given:
+            for part in find_architecture(name)[2:]:
+                part.from_encoder(ENCODER).save_pretrained(scratch / name)  # type: ignore[union-attr]
+        contenders.append(Contender(title, "pipeline", given or str(scratch / name), bool(given)))
+    one_pass = args.one_pass or starter()
+    contenders.append(Contender("Starter", "pipeline", one_pass))
+    contenders.append(Contender("Starter, finding the aspects too", "extracting", one_pass, is_trained=False))
+    for precision in ("fp32", "int8"):
+        export_model(load_predictor(one_pass, device="cpu"), scratch / precision, int8=precision == "int8")
+        contenders.append(Contender(f"Starter, exported, {precision}", "exported", str(scratch / precision)))
+    return contenders
+
+
+def measure(contenders: list[Contender], rounds: int) -> None:
+    from hf_absa.evaluation import load_examples
+
+    examples = load_examples("mams", "test")
+    rows = [{"text": e.text, "aspects": [(a.start, a.end) for a in e.aspects]} for e in examples]
+    gold = [aspect.label for example in examples for aspect in example.aspects]
+    context = multiprocessing.get_context("spawn")
+    connections, start_ups = [], []
+
+    def ask(connection: Connection, rows: Rows) -> Any:
+        connection.send(rows)
+        return connection.recv()
+
+    for contender in contenders:
+        ours, theirs = context.Pipe()
+        started = time.perf_counter()
+        context.Process(target=_serve, args=(contender, theirs), daemon=True).start()
+        theirs.close()
+        ask(ours, rows[:1])
+        start_ups.append(time.perf_counter() - started)
+        connections.append(ours)
+        ask(ours, rows[:64])
+    runs = list(zip(*([ask(c, rows) for c in connections] for _ in range(rounds)), strict=True))
+    latencies = [median(ask(connection, [row])[0] for row in rows[:60]) for connection in connections]
+
+    print(f"{describe_machine()}. {len(rows)} texts, {len(gold)} aspects, the median of {rounds} rounds.\n")
+    print("| Path | Texts/s | Ratio | Outside the encoder | One text | Start-up | Peak memory | Accuracy |")
+    print("| --- " * 8 + "|")
+    stock_seconds = median(run[0] for run in runs[0])
+    for contender, own, latency, start_up in zip(contenders, runs, latencies, start_ups, strict=True):
+        seconds, outside = median(run[0] for run in own), median(1 - run[1] / run[0] for run in own)
+        _, _, labels, memory = own[-1]
+        accuracy = f"{100 * mean(map(str.__eq__, labels, gold)):.1f}" if contender.is_trained else ""
+        print(
+            f"| {contender.title} | {len(rows) / seconds:.0f} | {stock_seconds / seconds:.1f} | {outside:.0%} "
+            f"| {1000 * latency:.1f} ms | {start_up:.1f} s | {memory:,.0f} MB | {accuracy} |"
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    for flag in ("--yoro", "--pcb-gcn", "--pair", "--one-pass"):
+        parser.add_argument(flag, metavar="DIR")
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        measure(_contenders(arguments, Path(folder)), arguments.rounds)
