@@ -1,5 +1,7 @@
 """The version of saved checkpoints, and the stub through which they load without an import."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -34,6 +36,20 @@ def check_version(version: object) -> None:
             f"The checkpoint has format version {version}, and this hf_absa reads up to version "
             f"{FORMAT_VERSION}. Upgrade hf_absa."
         )
+
+
+@contextmanager
+def refusing_damage(part: str, checkpoint: object) -> Iterator[None]:
+    """A damaged file raises errors of many kinds, and from `tokenizers` a bare `Exception`."""
+    try:
+        yield
+    except (AbsaError, ImportError, MemoryError):
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and "valid JSON" not in str(error):
+            raise  # Not found, or out of reach.
+        cause = f"{type(error).__name__}: {' '.join(str(error).split())[:300]}"
+        raise AbsaError(f"Cannot read {part} of {checkpoint}, which may be damaged. {cause}") from error
 
 
 def stub_reference(class_name: str) -> str:

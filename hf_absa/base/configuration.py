@@ -10,7 +10,7 @@ from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
 from ..core import POLARITIES, AbsaError
-from .checkpoint_format import FORMAT_VERSION, check_version, stub_reference, write_stub
+from .checkpoint_format import FORMAT_VERSION, check_version, refusing_damage, stub_reference, write_stub
 
 
 class AbsaConfig(PreTrainedConfig):
@@ -52,6 +52,11 @@ class AbsaConfig(PreTrainedConfig):
         """Whether the model can find the aspects itself."""
         return False
 
+    @property
+    def gives_opinions(self) -> bool:
+        """Whether the model can name the opinion words behind a result."""
+        return False
+
     def set_labels(self, labels: Sequence[str]) -> None:
         self.id2label = dict(enumerate(labels))
         self.label2id = {label: index for index, label in enumerate(labels)}
@@ -68,11 +73,16 @@ class AbsaConfig(PreTrainedConfig):
         is_small = self.encoder_config.hidden_size <= 512
         return {
             "learning_rate": 1e-4 if is_small else 3e-5,
-            "num_train_epochs": 6,
+            "num_train_epochs": 4,
             "per_device_train_batch_size": 16,
             "warmup_steps": 0.1,
             "weight_decay": 0.01,
         }
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
+        with refusing_damage("the config", pretrained_model_name_or_path):
+            return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
 
     def save_pretrained(self, save_directory: str | PathLike, *args: Any, **kwargs: Any) -> None:
         prefix = type(self).__name__.removesuffix("Config")

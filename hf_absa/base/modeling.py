@@ -1,6 +1,6 @@
 """The model that every architecture extends."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
@@ -8,12 +8,13 @@ from typing import Any, Self
 import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
-from transformers import AutoModel, PreTrainedModel, initialization
+from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase, initialization
 from transformers.utils import ModelOutput
 
 from ..core import AbsaError
 from ..losses import Term, cross_entropy, squared_norm
 from .configuration import AbsaConfig
+from .sharing import Companions
 
 Gather = Callable[[Tensor, Tensor], tuple[Tensor, Tensor, slice]]
 """From one device's features and labels to every device's, with the place of its own among them."""
@@ -60,6 +61,7 @@ class AbsaModel(PreTrainedModel):
         config.encoder_config = self.encoder.config
         if getattr(self.encoder, "pooler", None) is not None:
             self.encoder.pooler = None  # Never read, so it would break distributed training.
+        self.companions = Companions()
         self.build(self.encoder.config.hidden_size)
         self.post_init()
 
@@ -112,6 +114,9 @@ class AbsaModel(PreTrainedModel):
             inputs["token_type_ids"] = token_type_ids
         return self.encoder(**inputs)[0]
 
+    def adapt_to(self, texts: Iterable[str], tokenizer: PreTrainedTokenizerBase) -> None:
+        """The trainer shows the model its training texts once, before it makes the optimizer."""
+
     def set_labels(self, labels: Sequence[str]) -> None:
         """Classify into other labels. Those that keep their name keep their weights."""
         old, old_ids = self.classifier, {label: index for index, label in enumerate(self.config.labels)}
@@ -157,15 +162,26 @@ class AbsaModel(PreTrainedModel):
         name = pretrained_model_name_or_path
         wants_info = kwargs.pop("output_loading_info", False)
         try:
-            model, info = super().from_pretrained(name, *args, output_loading_info=True, **kwargs)
+            loaded: Any = super().from_pretrained(name, *args, output_loading_info=True, **kwargs)
         except SafetensorError as error:
             raise AbsaError(f"The weights of {name} are truncated or damaged ({error}).") from error
+        except RuntimeError as error:
+            if "ignore_mismatched_sizes" not in str(error):
+                raise
+            raise AbsaError(f"The weights of {name} do not have the shapes that its config gives.") from error
+        model, info = loaded
         if missing := sorted(info["missing_keys"]):
             raise AbsaError(
                 f"{name} lacks {len(missing)} of {cls.__name__}'s weights, such as {missing[0]}. "
                 "If it is a plain encoder, use from_encoder."
             )
+        model.companions.remember(name, kwargs)
         return (model, info) if wants_info else model
+
+    def _upload_modified_files(self, working_dir: Any, repo_id: str, *args: Any, **kwargs: Any) -> Any:
+        """Every way of pushing a model ends here."""
+        self.companions.write(Path(working_dir), self.config, repo_id=repo_id, token=kwargs.get("token"))
+        return super()._upload_modified_files(working_dir, repo_id, *args, **kwargs)
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:

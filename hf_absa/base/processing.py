@@ -13,7 +13,7 @@ from ..core import AbsaError, Example, Graph, Parse, Segment
 from ..parsers import DEFAULT_PARSER, NO_PARSER, load_parser
 from ..text.alignment import slice_parse, split_parse
 from ..text.segmentation import segment_text
-from .checkpoint_format import FORMAT_VERSION, check_version, stub_reference, write_stub
+from .checkpoint_format import FORMAT_VERSION, check_version, refusing_damage, stub_reference, write_stub
 from .configuration import AbsaConfig
 from .inputs import read_input
 from .tokenization import Pass, pad_fields
@@ -203,6 +203,16 @@ class AbsaProcessor(ProcessorMixin):
     def to_json_file(self, json_file_path: str | PathLike) -> None:
         write_stub(Path(json_file_path).parent)
         super().to_json_file(json_file_path)
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:
+        name = pretrained_model_name_or_path
+        with refusing_damage("the processor or the tokenizer", name):
+            processor = super().from_pretrained(name, *args, **kwargs)
+        # Without its file, transformers makes up a tokenizer to which every word is unknown.
+        if len(processor.tokenizer) <= len(processor.tokenizer.all_special_ids) + 1:
+            raise AbsaError(f"The tokenizer of {name} has no vocabulary. Is its tokenizer.json missing?")
+        return processor
 
     @classmethod
     def from_dict(cls, processor_dict: dict[str, Any], **kwargs: Any) -> Any:

@@ -1,6 +1,7 @@
 import argparse
 
 from .flags import add_architecture_flags, add_flags
+from .ranks import first_rank_speaks
 
 HELP = "Train or fine-tune a model."
 
@@ -27,7 +28,8 @@ def run(args: argparse.Namespace) -> None:
 
     flags = vars(args)
     recipe = read_recipe(name) if (name := flags.pop("recipe")) else {}
-    trainer = run_recipe(recipe | flags)
+    with first_rank_speaks():
+        trainer = run_recipe(recipe | flags)
     if trainer.is_world_process_zero():
         accuracy = trainer.card_scores.get("validation", {}).get("accuracy")
         print(

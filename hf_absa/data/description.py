@@ -1,9 +1,13 @@
 """Name a source of data, for a card."""
 
 from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import astuple
 from os import PathLike
 from pathlib import Path
 from typing import Any
+
+from datasets import Dataset
 
 from .benchmarks import BENCHMARKS, DataDescription, benchmark_name
 from .dataset_card import CARD_KEY, read_card
@@ -11,10 +15,13 @@ from .stored import is_repo_id, stored_folder
 
 _OWN_CREDIT = "Supplied by the user."
 _OWN_TERMS = "Not stated."
+_MARK = "Read by hf_absa from "
+# What `concatenate_datasets` puts between its parts' descriptions.
+_JOINT = "\n\n"
 
 
 def describe(source: Any) -> DataDescription:
-    """Describe anything that `load_absa` takes. Cards get published, so a file gives only its base name."""
+    """Describe what `load_absa` takes or gives. Cards get published, so a file gives only its base name."""
     if isinstance(source, DataDescription):
         return source
     if name := benchmark_name(source):
@@ -25,6 +32,25 @@ def describe(source: Any) -> DataDescription:
                 return DataDescription(name, credit, terms)
         if is_repo_id(source):
             return DataDescription(source, "See the dataset's card on the Hub.", "See the same card.")
-    parts = source.values() if isinstance(source, Mapping) else [source]
-    names = (Path(part).name if isinstance(part, str | PathLike) else "a table in memory" for part in parts)
-    return DataDescription(", ".join(dict.fromkeys(names)), _OWN_CREDIT, _OWN_TERMS)
+    parts = source.values() if isinstance(source, Mapping) and source else [source]
+    names, credits, all_terms = map(
+        dict.fromkeys, zip(*map(astuple, map(_describe_part, parts)), strict=True)
+    )
+    return DataDescription(", ".join(names), " ".join(credits), " ".join(all_terms))
+
+
+def with_description(dataset: Dataset, about: DataDescription) -> Dataset:
+    """A copy that `describe` knows, through the fields of its info that outlive `map`, `select` and joins."""
+    dataset = deepcopy(dataset)  # The rows are shared.
+    info = dataset.info
+    info.description, info.citation, info.license = _MARK + about.name, about.credit, about.terms
+    return dataset
+
+
+def _describe_part(part: Any) -> DataDescription:
+    if isinstance(part, Dataset) and part.info.description.startswith(_MARK):
+        names = part.info.description.replace(_MARK, "").replace(_JOINT, ", ")
+        credit, terms = (text.replace(_JOINT, " ") for text in (part.info.citation, part.info.license))
+        return DataDescription(names, credit, terms)
+    name = Path(part).name if isinstance(part, str | PathLike) else "a table in memory"
+    return DataDescription(name, _OWN_CREDIT, _OWN_TERMS)

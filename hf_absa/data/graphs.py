@@ -2,18 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import datasets
 from datasets import Dataset, Features, List, Value
+from datasets.utils.filelock import FileLock
 
 from ..base import AbsaProcessor
 from ..core import Aspect, Example, Graph, Segment
-from ..parsers import parser_version
 from ..downloads import cache_folder
+from ..parsers import parser_version
 from .rows import PARSE_FEATURE, parse_from_row, parse_to_row
 
 _INDICES = List(Value("int32"))
@@ -49,20 +51,31 @@ def attach_graphs(dataset: Dataset, processor: AbsaProcessor, *, num_proc: int |
     # A parser's own hash changes as it runs, so the key is spelt out.
     inputs = (dataset._fingerprint, settings, parser_version(processor.settings.parser), _code_digest())
     key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
-    return dataset.with_format(None).map(
-        _annotate,
-        batched=True,
-        batch_size=256,
-        writer_batch_size=256,
-        fn_kwargs={"processor": processor, "settings": settings},
-        features=Features({**dataset.features, **GRAPH_FEATURES}),
-        new_fingerprint=key,
-        cache_file_name=str(cache_folder() / "graphs" / f"{key}.arrow")
-        if datasets.is_caching_enabled()
-        else None,
-        num_proc=num_proc if num_proc and num_proc > 1 else None,
-        desc="Parsing",
-    )
+    with _cache_file(key) as file:
+        return dataset.with_format(None).map(
+            _annotate,
+            batched=True,
+            batch_size=256,
+            writer_batch_size=256,
+            fn_kwargs={"processor": processor, "settings": settings},
+            features=Features({**dataset.features, **GRAPH_FEATURES}),
+            new_fingerprint=key,
+            cache_file_name=file,
+            num_proc=num_proc if num_proc and num_proc > 1 else None,
+            desc="Parsing",
+        )
+
+
+@contextmanager
+def _cache_file(key: str) -> Iterator[str | None]:
+    """Of several processes that want the same parses, one makes them and the others wait."""
+    if not datasets.is_caching_enabled():
+        yield None
+        return
+    folder = cache_folder() / "graphs"
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / f"{key}.lock"):
+        yield str(folder / f"{key}.arrow")
 
 
 def attached_settings(dataset: Dataset) -> dict[str, Any]:

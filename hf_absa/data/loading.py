@@ -11,17 +11,20 @@ from typing import Any
 from datasets import Dataset, DatasetDict
 
 from ..core import AbsaError
+from ..downloads import cache_folder, file_hash
 from ..readers.options import ReadOptions
 from ..readers.sources import checked_file, read_source
 from .benchmarks import BENCHMARKS, benchmark_name
 from .builder import AbsaBenchmarks
 from .cache import Loaded, cached, code_hash
-from ..downloads import cache_folder, file_hash
+from .description import describe, with_description
 from .labelling import settle_labels
 from .rows import features_for, label_names, to_dataset, with_content_fingerprint
 from .stored import Shards, as_shards, check_version, stored_folder, stored_splits
 
 logger = logging.getLogger(__name__)
+# Under a launcher, every process on a machine reads the same data.
+logger.addFilter(lambda _: os.environ.get("LOCAL_RANK", "0") in {"0", "-1"})
 
 _GRAPH_COLUMNS = ("segments", "graph_settings")
 
@@ -43,7 +46,7 @@ def load_absa(
     known = [field.name for field in fields(ReadOptions)]
     if unknown := sorted(set(read_options) - set(known)):
         raise AbsaError(f"load_absa has no option {unknown[0]!r}. Its options are {', '.join(known)}.")
-    data = _load(source, ReadOptions(**read_options))
+    data = _describe_splits(_load(source, ReadOptions(**read_options)), source)
     if processor is None:
         return data
     from .graphs import attach_graphs
@@ -51,6 +54,14 @@ def load_absa(
     return DatasetDict(
         {name: attach_graphs(split, processor, num_proc=num_proc) for name, split in data.items()}
     )
+
+
+def _describe_splits(data: DatasetDict, source: Any) -> DatasetDict:
+    if isinstance(source, Mapping):
+        about = {str(split): describe({split: part}) for split, part in source.items()}
+    else:
+        about = dict.fromkeys(map(str, data), describe(source))
+    return DatasetDict({split: with_description(rows, about[str(split)]) for split, rows in data.items()})
 
 
 def _load(source: Any, options: ReadOptions) -> DatasetDict:

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import os
 import random
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,7 +10,6 @@ from typing import Any
 import torch
 from datasets import Dataset, DatasetDict
 from transformers import EarlyStoppingCallback, TrainingArguments, set_seed
-from transformers.trainer_utils import sort_checkpoints
 
 from ..architectures import Architecture, find_architecture
 from ..base import AbsaModel, AbsaProcessor
@@ -66,6 +64,7 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
         eval_dataset=validation,
         head_learning_rate=run.head_learning_rate,
         layer_decay=run.layer_decay,
+        weight_averaging=run.weight_averaging,
         data_source=run.dataset,
         callbacks=[EarlyStoppingCallback(run.patience)] if run.patience else None,
     )
@@ -94,6 +93,7 @@ def _with_defaults(given: dict[str, Any], model: AbsaModel, rows: int, devices: 
     if steps := given.get("eval_steps") or given.get("save_steps"):
         defaults |= {"eval_steps": steps, "save_steps": steps}
     defaults["load_best_model_at_end"] = plan != "no" and given.get("save_strategy", plan) == plan
+    defaults["restore_callback_states_from_checkpoint"] = True  # Or resuming would renew the patience.
     if plan != "no":
         defaults["metric_for_best_model"] = "accuracy"
     return defaults | given
@@ -147,18 +147,6 @@ def _load_model(
         return architecture.model.from_encoder(str(run.encoder), **overrides), processor
 
 
-def _checkpoint_to_resume(args: TrainingArguments) -> str | None:
-    """`true` takes the last checkpoint that was written whole, and starts afresh if there is none."""
+def _checkpoint_to_resume(args: TrainingArguments) -> str | bool:
     choice = str(args.resume_from_checkpoint or "false")
-    if choice.lower() != "true":
-        if choice.lower() != "false" and not Path(choice, "trainer_state.json").is_file():
-            raise AbsaError(f"{choice} is not a checkpoint to resume from: it has no trainer_state.json.")
-        return None if choice.lower() == "false" else choice
-    folders = sort_checkpoints(os.fspath(args.output_dir or "."))
-    return next((folder for folder in reversed(folders) if _is_whole(folder)), None)
-
-
-def _is_whole(folder: str) -> bool:
-    """The Trainer writes its state last."""
-    state = Path(folder, "trainer_state.json")
-    return state.is_file() and state.read_bytes().rstrip().endswith(b"\n}")
+    return {"true": True, "false": False}.get(choice.lower(), choice)

@@ -2,28 +2,35 @@
 
 import logging
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from huggingface_hub import HfApi
-from transformers import Trainer
 from transformers.trainer import PushInProgress
 from transformers.trainer_utils import HubStrategy
 
 from ..architectures import find_architecture
 from ..cards import CardFacts, write_model_card
 from ..data import describe
+from .resuming import ResumingTrainer
 
 logger = logging.getLogger(__name__)
 
-_CARD_ARGUMENTS = ("learning_rate", "num_train_epochs", "warmup_steps", "weight_decay", "seed", "bf16")
+_CARD_ARGUMENTS = ("learning_rate", "num_train_epochs", "warmup_steps", "weight_decay", "seed")
 
 
-class PublishingTrainer(Trainer):
+class PublishingTrainer(ResumingTrainer):
     model: Any
     processing_class: Any
     data_source: Any
+    push_in_progress: Any
     card_scores: dict[str, dict[str, float]]
     """What the card reports, by split. Training fills in `validation`."""
+
+    def _hand_card_to_model(self) -> None:
+        """So that `model.push_to_hub` tells of this run, and not of the checkpoint that it began from."""
+        with TemporaryDirectory() as scratch:
+            self._write_card(scratch)
 
     def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
         folder = output_dir or self.args.output_dir
@@ -40,9 +47,9 @@ class PublishingTrainer(Trainer):
         ):
             self._write_card(output_dir or self.args.output_dir)
 
-    def create_model_card(
+    def create_model_card(  # type: ignore[override]
         self, language: Any = None, license: Any = None, tags: Any = None, **unused: Any
-    ) -> None:  # type: ignore[override]
+    ) -> None:
         if self.is_world_process_zero():
             tags = [tags] if isinstance(tags, str) else list(tags or ())
             self._write_card(self.args.output_dir, language=language, license=license, tags=tags)
@@ -55,6 +62,7 @@ class PublishingTrainer(Trainer):
             settings |= {name: getattr(self.args, name) for name in _CARD_ARGUMENTS}
             step = self.args.train_batch_size * self.args.gradient_accumulation_steps * self.args.world_size
             settings |= {"texts_per_step": step, "steps": self.state.global_step}
+            settings["mixed_precision"] = self.accelerator.mixed_precision
         if (source := self.train_dataset if self.data_source is None else self.data_source) is not None:
             about = describe(source)
             facts |= {"data_name": about.name, "data_credit": about.credit, "data_terms": about.terms}
@@ -69,7 +77,7 @@ class PublishingTrainer(Trainer):
             scores=self.card_scores,
             **facts,
         )
-        write_model_card(folder, card)
+        self.model.companions.card = write_model_card(folder, card).read_text("utf-8")
 
     def _push_from_checkpoint(self, checkpoint_folder: str) -> None:
         """Push the model so far. The optimizer's state is a pickle, so it stays on this machine."""
@@ -82,6 +90,7 @@ class PublishingTrainer(Trainer):
             logger.warning("The state for resuming is not pushed, only the model.")
         self._finish_current_push()
         self._save()
+        self._write_card(self.args.output_dir)
         job = HfApi(token=self.args.hub_token).upload_folder(
             repo_id=str(self.hub_model_id),
             folder_path=str(self.args.output_dir),
@@ -90,4 +99,4 @@ class PublishingTrainer(Trainer):
             revision=self.args.hub_revision,
             run_as_future=True,
         )
-        self.push_in_progress = PushInProgress([job])
+        self.push_in_progress = PushInProgress([job])  # type: ignore[arg-type]

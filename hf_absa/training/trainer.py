@@ -1,5 +1,6 @@
 """The trainer for every architecture."""
 
+import os
 from collections import defaultdict
 from copy import copy
 from typing import Any
@@ -15,16 +16,16 @@ from ..core import AbsaError
 from ..data.graphs import attach_graphs
 from ..data.rows import label_names
 from ..losses import Term
+from .averaging import AveragingTrainer
 from .collator import AbsaCollator
 from .optimization import parameter_groups
 from .sampling import GlobalBatchSampler, Rows
-from .saving import PublishingTrainer
 from .scoring import calibrate, trainer_scores
 
 _HEAD_LEARNING_RATE = 5e-4
 
 
-class AbsaTrainer(PublishingTrainer):
+class AbsaTrainer(AveragingTrainer):
     """A `Trainer` that needs no collator and no metrics, and takes its labels from the data.
 
     Given an `eval_dataset` and no strategy for evaluating or saving, it evaluates each epoch and ends
@@ -33,6 +34,7 @@ class AbsaTrainer(PublishingTrainer):
     Args:
         head_learning_rate: for the layers after the encoder. By default 5e-4, or the encoder's if higher.
         layer_decay: each encoder layer learns at this share of the rate of the one above it.
+        weight_averaging: evaluate and keep a moving average over about this share of the steps so far.
         data_source: what `load_absa` was given, for the model card.
     """
 
@@ -44,6 +46,7 @@ class AbsaTrainer(PublishingTrainer):
         processing_class: AbsaProcessor | None = None,
         head_learning_rate: float | None = None,
         layer_decay: float = 1.0,
+        weight_averaging: float = 0.0,
         data_source: Any = None,
         **kwargs: Any,
     ) -> None:
@@ -57,11 +60,8 @@ class AbsaTrainer(PublishingTrainer):
             args or TrainingArguments("tmp_trainer"), has_validation=kwargs.get("eval_dataset") is not None
         )
         super().__init__(model, args, processing_class=processing_class, **kwargs)
-        self.head_learning_rate, self.layer_decay, self.data_source = (
-            head_learning_rate,
-            layer_decay,
-            data_source,
-        )
+        self.head_learning_rate, self.layer_decay = head_learning_rate, layer_decay
+        self.weight_averaging, self.data_source = weight_averaging, data_source
         self.card_scores = {}
         self._term_sums: dict[str, torch.Tensor] = defaultdict(
             lambda: torch.zeros(2, device=self.args.device)
@@ -76,7 +76,11 @@ class AbsaTrainer(PublishingTrainer):
 
     def _fit_to_data(self, model: Any) -> None:
         self.processing_class.follow(model.config)
-        labels = label_names(self.train_dataset) if isinstance(self.train_dataset, Dataset) else []
+        model.companions.processor = self.processing_class
+        if not isinstance(self.train_dataset, Dataset):
+            return
+        model.adapt_to(self.train_dataset["text"], self.processing_class.tokenizer)
+        labels = label_names(self.train_dataset)
         if labels and sorted(labels) != sorted(model.config.labels):
             model.set_labels(labels)
 
@@ -90,6 +94,7 @@ class AbsaTrainer(PublishingTrainer):
             self.model.config.score_temperature, error = calibrate(logits, targets)
             scores = self._scores(EvalPrediction(logits, targets))
             self.card_scores["validation"] = scores | {"calibration_error": error}
+        self._hand_card_to_model()
         return result
 
     def compute_loss(
@@ -173,6 +178,8 @@ class AbsaTrainer(PublishingTrainer):
 
 
 def _adapt(given: TrainingArguments, *, has_validation: bool) -> TrainingArguments:
+    if int(os.environ.get("WORLD_SIZE", 1)) > given.world_size and "LOCAL_RANK" in os.environ:
+        raise AbsaError("These processes would each train alone. On CPUs, set use_cpu=True.")
     args = copy(given)
     args.remove_unused_columns, args.label_names = False, ["labels"]
     args.dataloader_pin_memory &= args.device.type == "cuda"

@@ -20,7 +20,7 @@ class YoroTrainer(AbsaTrainer):
 
 
 def gather_aspects(features: Tensor, labels: Tensor) -> tuple[Tensor, Tensor, slice]:
-    """Every rank's `[aspects, size]` and `[aspects]`, and this rank's place among them. Ranks may have none."""
+    """Every rank's `[aspects, size]` and `[aspects]`, and this rank's place among them. It may be empty."""
     counts = torch.zeros(distributed.get_world_size(), dtype=torch.long, device=labels.device)
     counts[distributed.get_rank()] = len(labels)
     distributed.all_reduce(counts)
