@@ -1,0 +1,8 @@
+# A process for each GPU of one machine. --num_processes changes how many.
+compute_environment: LOCAL_MACHINE
+distributed_type: MULTI_GPU
+num_machines: 1
+num_processes: 2
+main_process_ip: 127.0.0.1
+main_process_port: 0 # Any free port.
+mixed_precision: "no"
