@@ -55,7 +55,8 @@ def score(
         (entry["score"], entry["label"] == aspect.label)
         for _, _, aspect, entry in _labelled(examples, results)
     ]
-    scores["calibration_error"] = expected_calibration_error(*zip(*judged, strict=True))
+    confidences, right = zip(*judged, strict=True)
+    scores["calibration_error"] = expected_calibration_error(confidences, right)
     if predictor.extracts:
         found = _predict(predictor, [example.text for example in examples], "Extracting")
         predicted = [
@@ -70,7 +71,7 @@ def score(
 
 def compare(first: Results, second: Results, examples: Sequence[Example]) -> dict[str, Any]:
     labels = sorted({entry["label"] for entries in (*first, *second) for entry in entries})
-    labels += sorted({aspect.label for _, _, aspect, _ in _labelled(examples, first)} - set(labels))  # type: ignore[type-var]
+    labels += sorted({aspect.label for _, _, aspect, _ in _labelled(examples, first)} - set(labels))
     return paired_bootstrap(
         _predicted(first, labels), _predicted(second, labels), _gold(examples, labels), labels=labels
     )

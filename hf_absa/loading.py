@@ -14,7 +14,7 @@ from transformers.utils import cached_file
 from .architectures import find_architecture
 from .base import AbsaConfig
 from .core import AbsaError
-from .export import is_exported, load_exported
+from .export import ExportedPipeline, is_exported, load_exported
 from .inference import TASK, AspectSentimentPipeline
 from .starter_model import starter
 
@@ -76,7 +76,7 @@ def _checked_device(name: Any) -> torch.device | None:
 def model_fingerprint(model: Any) -> str:
     """A hash that changes when the model does."""
     digest = hashlib.sha256()
-    if isinstance(model, AspectSentimentPipeline) and not is_exported(model.model.name_or_path):
+    if isinstance(model, AspectSentimentPipeline) and not isinstance(model, ExportedPipeline):
         digest.update((model.model.config.to_json_string() + model.processor.to_json_string()).encode())
         for weight in model.model.state_dict().values():
             digest.update(weight.cpu().contiguous().view(-1).view(torch.uint8).numpy())

@@ -80,7 +80,7 @@ def _contenders(args: argparse.Namespace, scratch: Path) -> list[Contender]:
         given = getattr(args, name.replace("-", "_"))
         if not given:
             for part in find_architecture(name)[2:]:
-                part.from_encoder(ENCODER).save_pretrained(scratch / name)  # type: ignore[union-attr]
+                part.from_encoder(ENCODER).save_pretrained(scratch / name)
         contenders.append(Contender(title, "pipeline", given or str(scratch / name), bool(given)))
     one_pass = args.one_pass or starter()
     contenders.append(Contender("Starter", "pipeline", one_pass))
@@ -125,8 +125,8 @@ def measure(contenders: list[Contender], rounds: int) -> None:
         _, _, labels, memory = own[-1]
         accuracy = f"{100 * mean(map(str.__eq__, labels, gold)):.1f}" if contender.is_trained else ""
         print(
-            f"| {contender.title} | {len(rows) / seconds:.0f} | {stock_seconds / seconds:.1f} | {outside:.0%} "
-            f"| {1000 * latency:.1f} ms | {start_up:.1f} s | {memory:,.0f} MB | {accuracy} |"
+            f"| {contender.title} | {len(rows) / seconds:.0f} | {stock_seconds / seconds:.1f} "
+            f"| {outside:.0%} | {1000 * latency:.1f} ms | {start_up:.1f} s | {memory:,.0f} MB | {accuracy} |"
         )
 
 

@@ -21,7 +21,7 @@ from hf_absa.models.yoro import modeling
 from hf_absa.training.sampling import Rows
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-_PARTS = {
+_PARTS: dict[str, list[tuple[Any, str]]] = {
     "reading and collating": [(Rows, "__getitem__"), (AbsaCollator, "__call__")],
     "computing the losses": [(modeling.YoroForAspectSentiment, "aspect_terms"), (modeling, "cross_entropy")],
 }
@@ -62,6 +62,6 @@ if __name__ == "__main__":
     yoro, pair = time_epoch("yoro", texts), time_epoch("pair", texts)
     print(f"{describe_machine()}. One epoch of {texts} texts:")
     print(
-        f"YORO {yoro['epoch']:.1f} s, the pair baseline {pair['epoch']:.1f} s: {pair['epoch'] / yoro['epoch']:.2f} times."
+        f"YORO {yoro['epoch']:.1f} s, pair {pair['epoch']:.1f} s, ratio {pair['epoch'] / yoro['epoch']:.2f}"
     )
     print("Of YORO's time:", ", ".join(f"{part} {yoro[part] / yoro['epoch']:.1%}" for part in _PARTS))

@@ -17,8 +17,8 @@ def describe_machine() -> str:
     text = info.read_text("utf-8") if info.exists() else ""
     name = re.search(r"model name\s*: (.*)", text)
     features = ", ".join(feature for feature in _FEATURES if feature in text.split())
-    threads = torch.get_num_threads()
-    cpu = f"{name.group(1) if name else platform.processor()} ({features}), {threads} thread{'s' * (threads > 1)}"
+    threads = f"{torch.get_num_threads()} threads" if torch.get_num_threads() > 1 else "1 thread"
+    cpu = f"{name.group(1) if name else platform.processor()} ({features}), {threads}"
     return f"{torch.cuda.get_device_name()}; {cpu}" if torch.cuda.is_available() else cpu
 
 

@@ -77,7 +77,7 @@ def reproduce(name: str, seed: int, args: argparse.Namespace) -> None:
         for checkpoint in folder.glob("checkpoint-*"):
             shutil.rmtree(checkpoint)
     if not args.validation_only:
-        result["scores"] |= test(folder, recipe["dataset"])
+        result["scores"] |= test(folder, str(recipe["dataset"]))
         _write(record, result)
     print(f"{name}, seed {seed}: {json.dumps(result['scores'])}")
 

@@ -64,7 +64,7 @@ def _is_span(value: Any) -> bool:
 
 
 def _checked_span(aspect: Any, text: str) -> Span:
-    pair = (aspect.get("start"), aspect.get("end")) if isinstance(aspect, Mapping) else aspect
+    pair: Any = (aspect.get("start"), aspect.get("end")) if isinstance(aspect, Mapping) else aspect
     if not _is_span(pair):
         raise AbsaError(f"expected an aspect to be a string or a (start, end) pair, received {aspect!r:.60}.")
     start, end = span = int(pair[0]), int(pair[1])

@@ -71,7 +71,7 @@ class AbsaProcessor(ProcessorMixin):
     def follow(self, config: AbsaConfig) -> None:
         """Make the fields that this model's optional heads need."""
 
-    def __call__(self, text: Any, aspects: Any = None, return_tensors: str = "pt") -> BatchFeature:  # type: ignore[override]
+    def __call__(self, text: Any, aspects: Any = None, return_tensors: str = "pt") -> BatchFeature:
         """The model's inputs for one of the pipeline's inputs, or for a list of them."""
         items = text if isinstance(text, list | tuple) else [text]
         requests = [read_input(item, index, aspects) for index, item in enumerate(items)]

@@ -14,6 +14,4 @@ def run(args: argparse.Namespace) -> None:
     from ..loading import load_predictor
 
     difference = export_model(load_predictor(args.model, device="cpu"), args.output_dir, int8=args.int8)
-    print(
-        f"Wrote {args.output_dir}. On the check's texts, its scores are within {difference:.1g} of the original's."
-    )
+    print(f"Wrote {args.output_dir}. Its scores differ from the original's by {difference:.1g} on average.")

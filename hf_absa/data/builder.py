@@ -8,13 +8,13 @@ from typing import Any
 from datasets import BuilderConfig, DatasetInfo, GeneratorBasedBuilder, SplitGenerator
 
 from ..core import POLARITIES, Example
+from ..downloads import fetch, pinned_files
 from ..mentions import find_mentions
 from ..readers.arts import read_arts
 from ..readers.assemble import Reading, assemble
 from ..readers.sources import read_source
 from .benchmarks import BENCHMARKS
 from .cache import code_hash
-from ..downloads import fetch, pinned_files
 from .labelling import settle_labels
 from .rows import example_to_row, row_features
 from .splits import held_out_rows

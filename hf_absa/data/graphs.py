@@ -116,7 +116,7 @@ def _segment_to_row(segment: Segment) -> dict[str, Any]:
 
 def _annotate(batch: Mapping[str, list[Any]], *, processor: AbsaProcessor, settings: str) -> dict[str, Any]:
     names = [name for name in ("text", "aspects", "parse", "segments", "graph_settings") if name in batch]
-    rows = [dict(zip(names, values, strict=True)) for values in zip(*map(batch.get, names), strict=True)]  # type: ignore[arg-type]
+    rows = [dict(zip(names, values, strict=True)) for values in zip(*map(batch.get, names), strict=True)]
     texts = processor.annotate(
         [unlabelled_example(row) for row in rows], known=_earlier_parses(rows, processor)
     )

@@ -13,9 +13,9 @@ from datasets import Dataset, DatasetDict, Features, Value
 from huggingface_hub import HfApi
 
 from ..core import AbsaError
+from ..downloads import file_hash
 from .dataset_card import CARD, CARD_KEY, read_card, write_card
 from .description import describe
-from ..downloads import file_hash
 from .rows import label_names
 from .stored import FORMAT_VERSION, HUB_ERRORS, VERSION_COLUMN, check_version, stored_splits
 

@@ -14,11 +14,11 @@ from huggingface_hub import snapshot_download
 from huggingface_hub.utils import httpx
 
 from ..core import AbsaError
+from ..downloads import file_hash
 from ..readers.tables import binary_format
 from ..readers.tables.typed import parquet_file
 from .benchmarks import BENCHMARKS
 from .dataset_card import CARD, CARD_KEY, read_card
-from ..downloads import file_hash
 
 FORMAT_VERSION = 1
 VERSION_COLUMN = "format_version"

@@ -113,7 +113,8 @@ def _arcs(
             base - _LEVEL * level,
         )
         head = "m-3 -6l3 6l3 -6" * arc.is_directed
-        yield f'<path d="M{start:g} {base:g}V{height:g}H{end:g}V{base:g}{head}" fill="none" stroke="{colour}"/>'
+        route = f"M{start:g} {base:g}V{height:g}H{end:g}V{base:g}{head}"
+        yield f'<path d="{route}" fill="none" stroke="{colour}"/>'
         captions.append(_text(arc.caption, (start + end) / 2, height - 3, "small"))
     yield from captions
 

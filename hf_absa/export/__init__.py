@@ -4,7 +4,7 @@ Each part that has weights becomes an ONNX graph. The model's own `forward` stil
 parts, so building the graph and decoding spans exist only once.
 """
 
-from .runtime import is_exported, load_exported
+from .runtime import ExportedPipeline, is_exported, load_exported
 from .writing import export_model
 
-__all__ = ["export_model", "is_exported", "load_exported"]
+__all__ = ["ExportedPipeline", "export_model", "is_exported", "load_exported"]

@@ -50,8 +50,11 @@ class AspectSentimentPipeline(Pipeline):
         batch_size: the most sequences that go through the encoder at once.
     """
 
-    _load_processor = True
-    _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+    _load_processor: Any = True
+    _load_tokenizer: Any = False
+    _load_image_processor: Any = False
+    _load_video_processor: Any = False
+    _load_feature_extractor: Any = False
     model: AbsaModel
     processor: AbsaProcessor
 
@@ -60,7 +63,8 @@ class AspectSentimentPipeline(Pipeline):
         if not isinstance(self.model, AbsaModel) or not isinstance(self.processor, AbsaProcessor):
             raise AbsaError(
                 f"The {TASK} pipeline needs a model and a processor of hf_absa's, and received "
-                f"{type(self.model).__name__} and {type(self.processor).__name__}. Try model=hf_absa.starter()."
+                f"{type(self.model).__name__} and {type(self.processor).__name__}. "
+                "Try model=hf_absa.starter()."
             )
         self.processor.follow(self.model.config)
         use_onednn(self.model)
@@ -132,7 +136,7 @@ class AspectSentimentPipeline(Pipeline):
             try:
                 if extract and not self.extracts:
                     raise AbsaError(
-                        'this model cannot find aspects by itself. Pass them, as in aspects=["food", (0, 7)], '
+                        'this model cannot find aspects by itself. Pass them, as in aspects=["food"], '
                         "or use model=hf_absa.starter()."
                     )
                 segments[extract] += [
@@ -166,9 +170,9 @@ class AspectSentimentPipeline(Pipeline):
         with self.device_placement(), torch.inference_mode():
             return self.model(**self._ensure_tensor_on_device(batch.inputs, self.device))
 
-    def postprocess(
+    def postprocess(  # type: ignore[override]
         self, output: AbsaOutput, *, batch: Batch, options: Options
-    ) -> Iterator[tuple[int, int | None, Entry]]:  # type: ignore[override]
+    ) -> Iterator[tuple[int, int | None, Entry]]:
         return read_output(output, batch.passes, self.model.config, options.top_k)
 
     def save_pretrained(self, save_directory: str | PathLike, **kwargs: Any) -> None:

@@ -32,7 +32,7 @@ def segment_text(text: str, aspects: Sequence[Span], *, whole_words: int, window
             sentences = [(0, len(text))] if len(find_words(text)) <= whole_words else sentences
     order = sorted(range(len(aspects)), key=aspects.__getitem__)
     starts = [aspects[index][0] for index in order]
-    segments = []
+    segments: list[Segment] = []
     for start, end in sentences:
         ids = order[bisect_left(starts, start) : bisect_left(starts, end)]
         if end - start > window_words and len(words := find_words(text[start:end])) > window_words:

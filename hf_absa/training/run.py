@@ -1,7 +1,6 @@
 """Carry out a recipe."""
 
 import logging
-import math
 import random
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,14 +17,12 @@ from ..data import ReadOptions, hold_out, load_absa
 from ..data.graphs import attach_graphs, attached_settings
 from ..data.rows import example_from_row, label_names, to_dataset
 from ..loading import load_config, readable_errors, resolve_model
+from .arguments import make_arguments, with_defaults
 from .augmentation import join_clauses
 from .recipe import RunOptions, check_names, names, select
 from .yoro_trainer import YoroTrainer
 
 logger = logging.getLogger(__name__)
-
-_LEAST_STEPS = 150
-_MOST_EPOCHS = 30
 
 
 def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> YoroTrainer:
@@ -41,10 +38,12 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
     if run.architecture and find_architecture(run.architecture) != architecture:
         raise AbsaError(f"{run.model} is a {architecture.name} model, not {run.architecture}.")
     check_names(recipe, architecture)
-    given = {"use_cpu": not torch.accelerator.is_available()} | select(recipe, names(TrainingArguments))
+    given: dict[str, Any] = {"use_cpu": not torch.accelerator.is_available()} | select(
+        recipe, names(TrainingArguments)
+    )
     Path(given["output_dir"]).mkdir(parents=True, exist_ok=True)
 
-    early = _arguments(select(given, ["output_dir", "use_cpu", "ddp_backend", "ddp_timeout", "seed"]))
+    early = make_arguments(select(given, ["output_dir", "use_cpu", "ddp_backend", "ddp_timeout", "seed"]))
     # The other ranks wait, and then find the parses in the cache.
     with early.main_process_first(desc="parsing"):
         data = _load_data(run, recipe, early.seed) if data is None else data
@@ -58,7 +57,7 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
 
     trainer = YoroTrainer(
         model,
-        _arguments(_with_defaults(given, model, len(train), early.world_size)),
+        make_arguments(with_defaults(given, model.config, len(train), len(validation), early.world_size)),
         processing_class=processor,
         train_dataset=train,
         eval_dataset=validation,
@@ -72,31 +71,6 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
     trainer.save_model()
     trainer.accelerator.wait_for_everyone()
     return trainer
-
-
-def _arguments(values: dict[str, Any]) -> TrainingArguments:
-    try:
-        return TrainingArguments(**values)
-    except (ValueError, TypeError) as error:
-        raise AbsaError(str(error)) from error
-
-
-def _with_defaults(given: dict[str, Any], model: AbsaModel, rows: int, devices: int) -> dict[str, Any]:
-    defaults = model.config.training_defaults() | {"per_device_eval_batch_size": 16, "logging_steps": 50}
-    size = given.get("per_device_train_batch_size", defaults["per_device_train_batch_size"]) * devices
-    # A small file needs more epochs to make enough steps.
-    needed = min(math.ceil(_LEAST_STEPS / math.ceil(rows / size)), _MOST_EPOCHS)
-    defaults["num_train_epochs"] = max(defaults["num_train_epochs"], needed)
-    plan = given.get("eval_strategy") or given.get("save_strategy")
-    plan = plan or ("steps" if given.keys() & {"eval_steps", "save_steps"} else "epoch")
-    defaults |= {"eval_strategy": plan, "save_strategy": plan, "save_total_limit": 2}
-    if steps := given.get("eval_steps") or given.get("save_steps"):
-        defaults |= {"eval_steps": steps, "save_steps": steps}
-    defaults["load_best_model_at_end"] = plan != "no" and given.get("save_strategy", plan) == plan
-    defaults["restore_callback_states_from_checkpoint"] = True  # Or resuming would renew the patience.
-    if plan != "no":
-        defaults["metric_for_best_model"] = "accuracy"
-    return defaults | given
 
 
 def _load_data(run: RunOptions, recipe: Mapping[str, Any], seed: int) -> DatasetDict:

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from copy import copy
-from typing import Any
+from typing import Any, cast
 
 import torch
 from datasets import Dataset
@@ -90,7 +90,7 @@ class AbsaTrainer(AveragingTrainer):
         validation = self.eval_dataset
         validation = next(iter(validation.values())) if isinstance(validation, dict) else validation
         if validation is not None and not self.args.prediction_loss_only:
-            logits, targets, _ = self.predict(validation)
+            logits, targets, _ = cast(Any, self.predict(validation))
             self.model.config.score_temperature, error = calibrate(logits, targets)
             scores = self._scores(EvalPrediction(logits, targets))
             self.card_scores["validation"] = scores | {"calibration_error": error}

@@ -47,9 +47,9 @@ def test_each_command_has_help(command, capsys):
 )
 def test_train_on_a_three_line_file(run, encoders, tmp_path, architecture, encoder):
     records = [
-        f"{row['text'][: a['start']]}$T${row['text'][a['end'] :]}\n{row['text'][a['start'] : a['end']]}\n{a['label']}\n"
-        for row in tiny.ROWS
-        for a in row["aspects"]
+        f"{text[:start]}$T${text[end:]}\n{text[start:end]}\n{label}\n"
+        for text, row in zip(tiny.TEXTS, tiny.ROWS, strict=True)
+        for start, end, label in map(dict.values, row["aspects"])
     ]
     (tmp_path / "data.raw").write_text("".join(records))
     train(

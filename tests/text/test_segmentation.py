@@ -13,9 +13,9 @@ def pieces(text, whole_words=0):
 
 
 def test_sentences():
-    text = 'Dr. Lee’s tea (4.5 oz. a cup) is fine!! "Really." a line\nthat wraps\nPros: size\n\n很好。不错'
+    text = 'St. Malo’s tea (4.5 oz. a cup) is fine!! "Really." a line\nthat wraps\nPros: size\n\n很好。不错'
     assert pieces(text) == [
-        "Dr. Lee’s tea (4.5 oz. a cup) is fine!!",
+        "St. Malo’s tea (4.5 oz. a cup) is fine!!",
         '"Really."',
         "a line\nthat wraps",
         "Pros: size",

@@ -17,7 +17,7 @@ class PairForAspectSentiment(AbsaModel):
 
     def build(self, hidden_size: int) -> None:
         self.dropout = nn.Dropout(self.config.dropout)
-        self.classifier = nn.Linear(hidden_size, self.config.num_labels)
+        self.classifier = nn.Linear(hidden_size, len(self.config.labels))
 
     def read(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> AbsaOutput:
         """Each input is `[passes, tokens]`."""

@@ -50,7 +50,7 @@ class PcbGcnForAspectSentiment(AbsaModel):
             ResidualGcnLayer(size, bidirectional=config.bidirectional) for _ in range(config.graph_layers)
         )
         self.fusion = CollaborativeFusion(size) if config.fusion else None
-        self.classifier = nn.Linear(size, config.num_labels)
+        self.classifier = nn.Linear(size, len(config.labels))
 
     def read(
         self,

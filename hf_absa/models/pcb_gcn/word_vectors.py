@@ -6,8 +6,14 @@ from typing import Self
 import torch
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel, PreTrainedTokenizerFast
-from transformers import initialization
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    PreTrainedConfig,
+    PreTrainedModel,
+    PreTrainedTokenizerFast,
+    initialization,
+)
 
 from .vector_files import WordVectors
 
@@ -15,6 +21,7 @@ _SPECIAL = ("[PAD]", "[SEP]", "[UNK]")
 _KINDS = ("plain", "unknown", "negative", "positive")
 # Adam moves each weight by about the learning rate, which is little beside a vector of this scale.
 _OFFSET_SCALE = 8
+_OFFSET_DROPOUT = 0.25
 _WORD = r"\w+(?=n't\b)|n't\b|'(?:s|m|d|re|ve|ll)\b|\w+|\S"
 
 
@@ -68,7 +75,16 @@ class WordVectorsModel(PreTrainedModel):
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None) -> tuple[Tensor]:
         """`[passes, tokens]` to `[passes, tokens, hidden]`."""
-        offsets = self.word_offsets(self.tuned_rows[input_ids]) + self.kind_offsets(self.kinds[input_ids])
+        # Whole offsets drop out, so that the network also learns to read a word that has none.
+        kept = (
+            nn.functional.dropout(
+                torch.ones_like(input_ids, dtype=torch.float32), _OFFSET_DROPOUT, self.training
+            )
+            > 0
+        )
+        offsets = self.word_offsets(self.tuned_rows[input_ids] * kept) + self.kind_offsets(
+            self.kinds[input_ids]
+        )
         return (self.vectors[self.rows[input_ids]] + _OFFSET_SCALE * offsets,)
 
     def get_input_embeddings(self) -> nn.Module:

@@ -43,7 +43,7 @@ class CorrGcnLayer(nn.Module):
         passes, relations, slots, _ = to_anchors.shape
         anchors = one_hot @ states
         summed = (to_anchors.flatten(1, 2) @ states).reshape(passes, relations, slots, -1)
-        received = sum(linear(summed[:, index]) for index, linear in enumerate(self.relations))
+        received = torch.stack([linear(summed[:, r]) for r, linear in enumerate(self.relations)]).sum(0)
         if to_words is None:
             return torch.relu(received + self.loop(anchors))
         sent = torch.cat([*(linear(anchors) for linear in self.relations), received], dim=1)

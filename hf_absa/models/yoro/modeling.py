@@ -24,7 +24,7 @@ class YoroForAspectSentiment(AbsaModel):
         config = self.config
         self.dropout = nn.Dropout(config.dropout)
         self.layers = nn.ModuleList(CorrGcnLayer(hidden_size) for _ in range(config.graph_layers))
-        self.classifier = nn.Linear(hidden_size, config.num_labels)
+        self.classifier = nn.Linear(hidden_size, len(config.labels))
         self.opinion_head = nn.Linear(hidden_size, len(POLARITIES)) if config.opinion_weight else None
         self.extraction_head = nn.Linear(hidden_size, 3) if config.extraction_head else None
         self.syntax_head = SyntaxHead(hidden_size) if config.syntax_head else None
