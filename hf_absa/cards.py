@@ -47,6 +47,8 @@ class CardFacts:
     license: str | None = None
     language: str | Sequence[str] | None = None
     tags: Sequence[str] = ()
+    limits: Sequence[str] = ()
+    """Sentences on this checkpoint's own limits, which come before the usual ones."""
 
 
 def write_model_card(folder: str | Path, facts: CardFacts) -> Path:

@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import datasets
 import pytest
 
-from hf_absa.core import AbsaError
 from hf_absa import downloads as download
+from hf_absa.core import AbsaError
 from hf_absa.data import fetch, load_absa
 
 FILES = {

@@ -32,5 +32,5 @@ class PcbGcnConfig(AbsaConfig):
     def training_defaults(self) -> dict[str, Any]:
         is_static = isinstance(self.encoder_config, WordVectorsConfig)
         return super().training_defaults() | (
-            {"learning_rate": 2e-3, "num_train_epochs": 8} if is_static else {}
+            {"learning_rate": 2e-3, "num_train_epochs": 6} if is_static else {}
         )

@@ -1,0 +1,3 @@
+base: static-lap14
+encoder: en_core_web_lg
+tune_words: false

@@ -1,0 +1,3 @@
+base: static-rest14
+encoder: en_core_web_lg
+tune_words: false
