@@ -13,6 +13,7 @@ from transformers.utils import cached_file
 
 from .architectures import find_architecture
 from .base import AbsaConfig
+from .base.progress import without_weight_bars
 from .core import AbsaError
 from .export import ExportedPipeline, is_exported, load_exported
 from .inference import TASK, AspectSentimentPipeline
@@ -56,7 +57,7 @@ def load_predictor(model: Any, *, device: Any = None, batch_size: int | None = N
     architecture = find_architecture(load_config(name))
     device = _checked_device(device)
     on_gpu = torch.cuda.is_available() and (device is None or device.type == "cuda")
-    with readable_errors(model):
+    with readable_errors(model), without_weight_bars():
         loaded = architecture.model.from_pretrained(name, dtype=torch.float16 if on_gpu else torch.float32)
         processor = architecture.processor.from_pretrained(name)
     # Among several ranks, a pipeline stays on the device where it finds the model.

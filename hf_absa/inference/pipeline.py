@@ -15,7 +15,7 @@ from .onednn import use_onednn
 from .results import Entry, assemble, read_output
 
 TASK = "aspect-sentiment"
-_BATCHES_AT_ONCE = 16
+_SEGMENTS_IN_A_JOB = 512
 
 
 class Options(NamedTuple):
@@ -117,7 +117,7 @@ class AspectSentimentPipeline(Pipeline):
         done = 0
         for window in windows(read_input(item, index, aspects) for index, item in enumerate(inputs)):
             entries: list[list[tuple[int | None, Entry]]] = [[] for _ in window]
-            jobs = self.plan(window, first_index=done, size=options.batch_size * _BATCHES_AT_ONCE)
+            jobs = self.plan(window, first_index=done, size=max(_SEGMENTS_IN_A_JOB, options.batch_size))
             for prepared in run(lambda job: self.preprocess(job, options=options), jobs):
                 for batch in prepared:
                     for row, aspect, entry in self.postprocess(

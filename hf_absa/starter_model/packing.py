@@ -13,6 +13,7 @@ from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
 from ..base.checkpoint_format import write_stub
+from ..base.progress import without_weight_bars
 from ..core import AbsaError
 
 _WEIGHTS = "additions.safetensors"
@@ -61,6 +62,7 @@ def unpack(packed: Path, checkpoint: Path) -> None:
         shutil.copyfile(packed / name, checkpoint / name)
 
 
+@without_weight_bars()
 def _base_weights(base_model: str) -> dict[str, Tensor]:
     weights = AutoModel.from_pretrained(base_model, dtype=torch.float32).state_dict()
     return {f"encoder.{name}": weight for name, weight in weights.items() if not name.startswith("pooler.")}

@@ -10,6 +10,7 @@ from transformers.trainer import PushInProgress
 from transformers.trainer_utils import HubStrategy
 
 from ..architectures import find_architecture
+from ..base.progress import without_weight_bars
 from ..cards import CardFacts, write_model_card
 from ..data import describe
 from .resuming import ResumingTrainer
@@ -32,6 +33,7 @@ class PublishingTrainer(ResumingTrainer):
         with TemporaryDirectory() as scratch:
             self._write_card(scratch)
 
+    @without_weight_bars()
     def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
         folder = output_dir or self.args.output_dir
         self.model.save_pretrained(folder, state_dict=state_dict, is_main_process=self.args.should_save)

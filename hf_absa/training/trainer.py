@@ -76,6 +76,9 @@ class AbsaTrainer(AveragingTrainer):
 
     def _fit_to_data(self, model: Any) -> None:
         self.processing_class.follow(model.config)
+        # The Trainer would do this itself, with a warning about text generation.
+        for name in ("pad_token_id", "bos_token_id", "eos_token_id"):
+            setattr(model.config, name, getattr(self.processing_class.tokenizer, name))
         model.companions.processor = self.processing_class
         if not isinstance(self.train_dataset, Dataset):
             return
