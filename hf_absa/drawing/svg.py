@@ -43,20 +43,24 @@ def draw(panels: Sequence[Panel]) -> str:
             colour = _COLOURS[number % len(_COLOURS)]
             levels = _levels(arcs)
             shapes.append(_text(title, _MARGIN, top + 22, "title"))
-            top += 36 + _LEVEL * max(levels, default=0)
+            top += 46 + _LEVEL * max(levels, default=0)
             shapes += _arcs(arcs, levels, centres, top, colour)
             top += 18
             for index, word in enumerate(words):
                 shapes.append(_text(word, centres[index], top, "anchor" * (index in panel.graph.anchors)))
             top += 8
-        for row, entry in enumerate(panel.entries):
+        taken = 0.0
+        for entry in sorted(panel.entries, key=lambda entry: entry["start"]):
             own = [
                 index for index, (a, b) in enumerate(panel.words) if a < entry["end"] and entry["start"] < b
             ]
             left, right = borders[own[0]] + 4, borders[own[-1] + 1] - 4
             shapes.append(f'<path d="M{left:g} {top:g}H{right:g}" stroke="#1a1a1a" stroke-width="2"/>')
             caption = f"{entry['label']} {entry['score']:.2f}"
-            shapes.append(_text(caption, (left + right) / 2, top + 15 + 14 * (row % 2), "small"))
+            middle, reach = (left + right) / 2, 0.4 * _width(caption)
+            is_crowded = middle - reach < taken
+            taken = taken if is_crowded else middle + reach
+            shapes.append(_text(caption, middle, top + 15 + 14 * is_crowded, "small"))
         top, width = top + 44, max(width, borders[-1] + _MARGIN, 420)
     return "\n".join(
         [

@@ -52,5 +52,7 @@ def _read_lists(paths: Iterable[Path]) -> Lexicon:
     for path in paths:
         with open_text(path) as lines:
             lists.append({line.strip().lower() for line in lines if line.strip() and line[0] != ";"})
+        if not lists[-1]:
+            raise AbsaError(f"{path} holds no words. For no lexicon at all, use 'none'.")
     negative, positive = lists
     return {word: SIDES[word in positive] for word in sorted(negative ^ positive)}

@@ -1,0 +1,64 @@
+"""Write the tables of docs/results.md from the runs in results/."""
+
+import json
+import re
+from pathlib import Path
+from statistics import mean, stdev
+from typing import Any
+
+from hf_absa.training.recipe import read_recipe
+
+ROOT = Path(__file__).parents[1]
+PAGE = ROOT / "docs" / "results.md"
+_TABLE = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+Runs = dict[str, list[dict[str, Any]]]
+
+
+def recipe_names() -> list[str]:
+    folder = ROOT / "hub_configs"
+    files = (file for file in folder.glob("*/*.yaml") if file.parent.name not in {"accelerate", "starter"})
+    return sorted(file.relative_to(folder).with_suffix("").as_posix() for file in files)
+
+
+def load_runs() -> Runs:
+    return {
+        name: [
+            json.loads(file.read_bytes()) for file in sorted((ROOT / "results" / name).glob("seed-*.json"))
+        ]
+        for name in recipe_names()
+    }
+
+
+def _cell(runs: list[dict[str, Any]], split: str, metric: str) -> str:
+    values = [100 * run["scores"][split][metric] for run in runs if split in run["scores"]]
+    return (
+        "" if not values else f"{mean(values):.2f}" + (f" ± {stdev(values):.2f}" if len(values) > 1 else "")
+    )
+
+
+def scores_table(runs: Runs) -> list[str]:
+    lines = ["| Data | Recipe | Seeds | Validation | Test | Test macro-F1 | ARTS |", "| --- " * 7 + "|"]
+    columns = (("validation", "accuracy"), ("test", "accuracy"), ("test", "macro_f1"), ("arts", "robustness"))
+    made = [(own[0]["recipe"]["dataset"], name, own) for name, own in runs.items() if own]
+    for dataset, name, own in sorted(made, key=lambda row: (row[0] != "mams", *row[:2])):
+        seeds = ", ".join(str(run["recipe"]["seed"]) for run in own)
+        lines.append(f"| {dataset} | `{name}` | {seeds} | {' | '.join(_cell(own, *c) for c in columns)} |")
+    return lines
+
+
+def missing_table(runs: Runs) -> list[str]:
+    by_data: dict[str, list[str]] = {}
+    for name in (name for name, own in runs.items() if not own):
+        by_data.setdefault(read_recipe(ROOT / "hub_configs" / name)["dataset"], []).append(f"`{name}`")
+    rows = (f"| {dataset} | {', '.join(names)} |" for dataset, names in sorted(by_data.items()))
+    return ["| Data | Recipes |", "| --- | --- |", *rows]
+
+
+def updated_page() -> str:
+    runs = load_runs()
+    tables = {"scores": scores_table(runs), "missing": missing_table(runs)}
+    return _TABLE.sub(lambda m: m[1] + "\n".join(tables[m[2]]) + "\n" + m[3], PAGE.read_text("utf-8"))
+
+
+if __name__ == "__main__":
+    PAGE.write_text(updated_page(), "utf-8")
