@@ -1,5 +1,4 @@
 architecture: pair
 encoder: sentence-transformers/all-MiniLM-L6-v2
 dataset: mams
-bf16: true
 num_train_epochs: 3

@@ -1,4 +1,3 @@
 architecture: pcb-gcn
 encoder: google-bert/bert-base-uncased
 dataset: lap14
-bf16: true

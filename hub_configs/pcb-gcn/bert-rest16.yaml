@@ -1,4 +1,3 @@
 architecture: pcb-gcn
 encoder: google-bert/bert-base-uncased
 dataset: rest16
-bf16: true

@@ -1,4 +1,3 @@
 architecture: pcb-gcn
 encoder: google-bert/bert-base-uncased
 dataset: twitter
-bf16: true

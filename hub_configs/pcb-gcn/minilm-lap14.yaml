@@ -1,4 +1,3 @@
 architecture: pcb-gcn
 encoder: sentence-transformers/all-MiniLM-L6-v2
 dataset: lap14
-bf16: true

@@ -21,5 +21,4 @@ num_train_epochs: 1
 warmup_steps: 0.06
 eval_steps: 0.25
 load_best_model_at_end: false
-bf16: true
 seed: 1

@@ -1,3 +1,3 @@
-# The authors' settings, cut to what two CPU cores finish in about an hour.
+# The authors' settings, cut to what two CPU cores finish in about two hours.
 base: paper-mams
 num_train_epochs: 5

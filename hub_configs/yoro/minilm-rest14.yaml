@@ -1,4 +1,3 @@
 architecture: yoro
 encoder: sentence-transformers/all-MiniLM-L6-v2
 dataset: rest14
-bf16: true

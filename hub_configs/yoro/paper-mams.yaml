@@ -12,4 +12,3 @@ weight_decay: 0.0
 weight_averaging: 0.0
 num_train_epochs: 20
 patience: 5
-bf16: true

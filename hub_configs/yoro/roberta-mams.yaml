@@ -5,4 +5,3 @@ layer_decay: 0.9
 learning_rate: 4.0e-5
 freeze_embeddings: true
 num_train_epochs: 5
-bf16: true

@@ -1,0 +1,103 @@
+"""The manual's examples, run as they are written, but for a tiny encoder wherever one is trained."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from hf_absa.cli import main
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+@pytest.fixture
+def in_a_clone(tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        *(
+            f"docs/{name}.md"
+            for name in ("analysing", "api", "metrics", "migrating", "pipeline", "speed", "training")
+        ),
+    ],
+)
+def test_python_examples(page, in_a_clone, encoders):
+    examples = [code for code in blocks(page, "python") if "import ray" not in code]
+    assert examples
+    for code in examples:
+        exec(code.replace(ENCODER, str(encoders / "wordpiece")), {})
+
+
+@pytest.mark.parametrize(
+    ("page", "made"),
+    [
+        ("README.md", "report.html"),
+        ("docs/api.md", "graph.svg"),
+        ("docs/speed.md", "out/results.csv"),
+        ("docs/training.md", "out/model/model.safetensors"),
+    ],
+)
+def test_commands(page, made, in_a_clone, encoders):
+    script = "".join(blocks(page, "sh")).replace(ENCODER, str(encoders / "wordpiece"))
+    for line in re.findall(r"^hf-absa (.*)", script, re.MULTILINE):
+        assert main(shlex.split(line, comments=True)) == 0
+    assert Path(made).stat().st_size
+
+
+def test_the_training_demo(in_a_clone, encoders, capsys):
+    program = Path("examples/train_and_predict.py")
+    exec(program.read_text("utf-8").replace(ENCODER, str(encoders / "wordpiece")), {"__file__": str(program)})
+    assert re.search(r"noodles: (positive|neutral|negative) \(", capsys.readouterr().out)
+
+
+# Ray's API server asks cloud metadata addresses where it is running, so it is not started.
+LOCAL_RAY = """
+import ray, ray._private.node
+ray._private.node.Node.start_api_server = lambda *args, **kwargs: None
+ray.init(address="local", num_cpus=2, num_gpus=0, include_dashboard=False, object_store_memory=100_000_000)
+"""
+
+
+def test_the_ray_recipe():
+    from hf_absa import starter
+
+    starter()
+    [code] = [code for code in blocks("docs/speed.md", "python") if "import ray" in code]
+    local = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "HF_HUB_OFFLINE": "1"}
+    done = subprocess.run(
+        [sys.executable, "-c", LOCAL_RAY + code],
+        env=os.environ | local,
+        capture_output=True,
+        text=True,
+        timeout=240,
+    )
+    assert done.returncode == 0, done.stderr[-3000:]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+            assert anchor in {
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            }

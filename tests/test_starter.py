@@ -1,0 +1,75 @@
+"""The packed starter is tested as it ships, so these tests download its encoder once."""
+
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+from starter_data import read_sentences
+from transformers import pipeline
+
+import hf_absa
+from hf_absa import AbsaError, starter_model
+from hf_absa.starter_model import PACKED, packing
+
+
+def test_the_starter_reads_once_and_needs_no_parser(monkeypatch):
+    monkeypatch.setattr("hf_absa.base.processing.load_parser", None)
+    absa, calls = pipeline("aspect-sentiment", model=hf_absa.starter()), []
+    absa.model.encoder.register_forward_hook(lambda *_: calls.append(1))
+    screen, battery = absa("The screen is gorgeous but the battery dies by noon.")
+    assert [(entry["aspect"], entry["label"]) for entry in (screen, battery)] == [
+        ("screen", "positive"),
+        ("battery", "negative"),
+    ]
+    assert screen["opinions"] == [{"word": "gorgeous", "start": 14, "end": 22}]
+    assert calls == [1]
+
+
+def test_the_package_holds_under_15_megabytes():
+    assert 1e6 < sum(file.stat().st_size for file in PACKED.iterdir()) < 15e6
+
+
+def test_packing_loses_little_and_checks_the_base(encoders, one_pass_checkpoint, tmp_path):
+    base = shutil.copytree(encoders / "wordpiece", tmp_path / "base")
+    packing.pack(one_pass_checkpoint, tmp_path / "packed", str(base))
+    packing.unpack(tmp_path / "packed", tmp_path / "unpacked")
+    before, after = (
+        load_file(folder / "model.safetensors") for folder in (one_pass_checkpoint, tmp_path / "unpacked")
+    )
+    torch.testing.assert_close(after, before, atol=2e-3, rtol=0)
+
+    weights = load_file(base / "model.safetensors")
+    save_file({name: weight + 1 for name, weight in weights.items()}, base / "model.safetensors")
+    with pytest.raises(AbsaError, match="not those that the starter was trained on"):
+        packing.unpack(tmp_path / "packed", tmp_path / "other")
+
+
+def test_callers_at_once_build_it_once_and_see_it_whole(tmp_path, monkeypatch):
+    built = []
+
+    def unpack(packed, folder):
+        built.append(folder)
+        folder.mkdir()
+        for name in starter_model._NEEDED:
+            time.sleep(0.02)
+            (folder / name).touch()
+
+    monkeypatch.setattr(packing, "unpack", unpack)
+    monkeypatch.setattr(starter_model, "cached_assets_path", lambda *_: tmp_path)
+    with ThreadPoolExecutor(4) as pool:
+        counts = list(pool.map(lambda _: len(list(Path(hf_absa.starter()).iterdir())), range(4)))
+    assert (len(built), counts) == (1, [4] * 4)
+
+    Path(hf_absa.starter(), "tokenizer.json").unlink()
+    assert Path(hf_absa.starter(), "tokenizer.json").exists()
+
+
+def test_the_model_labelled_sentences_are_well_formed():
+    domains = read_sentences(Path(__file__).parents[1] / "hub_configs" / "starter" / "sentences")
+    terms = [e.text[a.start : a.end] for examples in domains.values() for e in examples for a in e.aspects]
+    assert len(terms) > 4000
+    assert all(term == term.strip() for term in terms)
