@@ -11,7 +11,7 @@ dropout: 0.2
 opinion_weight: 0.5
 contrastive_weight: 0.3
 extraction_weight: 3.0
-extraction_threshold: 0.35
+extraction_threshold: 0.45
 syntax_weight: 0.4
 learning_rate: 1.5e-4
 layer_decay: 0.9
