@@ -115,6 +115,8 @@ def measure(contenders: list[Contender], rounds: int) -> None:
         ask(ours, rows[:64])
     runs = list(zip(*([ask(c, rows) for c in connections] for _ in range(rounds)), strict=True))
     latencies = [median(ask(connection, [row])[0] for row in rows[:60]) for connection in connections]
+    for connection in connections:
+        connection.send([])
 
     print(f"{describe_machine()}. {len(rows)} texts, {len(gold)} aspects, the median of {rounds} rounds.\n")
     print("| Path | Texts/s | Ratio | Outside the encoder | One text | Start-up | Peak memory | Accuracy |")

@@ -29,6 +29,10 @@ def test_the_starter_reads_once_and_needs_no_parser(monkeypatch):
     assert calls == [1]
 
 
+def test_it_is_the_pipelines_default():
+    assert pipeline("aspect-sentiment").model.name_or_path == hf_absa.starter()
+
+
 def test_the_package_holds_under_15_megabytes():
     assert 1e6 < sum(file.stat().st_size for file in PACKED.iterdir()) < 15e6
 

@@ -104,6 +104,8 @@ def build(encoders, name, *, settings=(), **overrides):
     model = row.model.from_encoder(
         encoders / variant.encoder, **{"dropout": 0.0, **dict(variant.overrides), **overrides}
     )
+    if hasattr(model.encoder.config, "offset_dropout"):
+        model.encoder.config.offset_dropout = 0.0
     processor = row.processor.from_encoder(encoders / variant.encoder, **dict(settings))
     processor.follow(model.config)
     return model, processor

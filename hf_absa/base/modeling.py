@@ -103,6 +103,16 @@ class AbsaModel(PreTrainedModel):
             result |= {"terms": terms, "loss": sum(term.weight * term.mean() for term in terms.values())}
         return AbsaOutput(**result)
 
+    def get_input_embeddings(self) -> nn.Module:
+        return self.encoder.get_input_embeddings()
+
+    def set_input_embeddings(self, value: nn.Module) -> None:
+        self.encoder.set_input_embeddings(value)
+
+    def resize_token_embeddings(self, *args: Any, **kwargs: Any) -> nn.Embedding:
+        """The encoder's config holds the size, so the encoder does the resizing."""
+        return self.encoder.resize_token_embeddings(*args, **kwargs)
+
     def head_parameters(self) -> list[nn.Parameter]:
         """Everything but the encoder."""
         return [weight for name, weight in self.named_parameters() if not name.startswith("encoder.")]

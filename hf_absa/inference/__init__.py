@@ -4,10 +4,23 @@ from transformers import AutoModel
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from .. import architectures  # noqa: F401  Registers the Auto classes.
+from ..starter_model import starter
 from .pipeline import TASK, AspectSentimentPipeline
 
 __all__ = ["TASK", "AspectSentimentPipeline"]
 
+
+class _StarterByDefault(dict[str, tuple[str, str]]):
+    """The task's default model and revision. The starter is built only when someone asks for it."""
+
+    def __getitem__(self, key: str) -> tuple[str, str]:
+        return starter(), "main"
+
+
 PIPELINE_REGISTRY.register_pipeline(
-    TASK, pipeline_class=AspectSentimentPipeline, pt_model=AutoModel, type="text"
+    TASK,
+    AspectSentimentPipeline,
+    AutoModel,
+    default=_StarterByDefault(model=("starter", "main")),
+    type="text",
 )

@@ -10,6 +10,8 @@ from ..base.inputs import Request
 _WINDOW_TEXTS = 2048
 _WINDOW_CHARACTERS = 1_000_000
 _TOKENS_PER_PASS = 48
+# Past this, padding costs more than another call of the model does.
+_PADDING_PER_PASS = 1
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,16 +32,18 @@ def windows(requests: Iterable[Request]) -> Iterator[list[Request]]:
 
 
 def batches(passes: Sequence[Pass], batch_size: int) -> Iterator[list[int]]:
-    """The indices of passes of like length. Long passes come in smaller batches, within a token budget."""
+    """The indices of passes of like length, within a budget of tokens and one of padding."""
     lengths = list(map(len, passes))
     batch: list[int] = []
+    tokens = 0
     for index in sorted(range(len(passes)), key=lengths.__getitem__):
-        if batch and (
-            len(batch) == batch_size or (len(batch) + 1) * lengths[index] > batch_size * _TOKENS_PER_PASS
-        ):
+        too_long = (len(batch) + 1) * lengths[index] > batch_size * _TOKENS_PER_PASS
+        too_padded = len(batch) * lengths[index] - tokens > batch_size * _PADDING_PER_PASS
+        if batch and (len(batch) == batch_size or too_long or too_padded):
             yield batch
-            batch = []
+            batch, tokens = [], 0
         batch.append(index)
+        tokens += lengths[index]
     if batch:
         yield batch
 

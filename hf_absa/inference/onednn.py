@@ -1,6 +1,7 @@
 """Linear layers that predict through oneDNN.
 
-PyTorch sends float32 matrix products to MKL, which runs at half speed on AMD's CPUs.
+PyTorch sends float32 matrix products to MKL, which leaves AVX-512 unused on AMD's CPUs and so runs at
+half speed. With AVX2 alone, MKL is the faster by a tenth.
 """
 
 import torch
@@ -19,8 +20,8 @@ class OneDnnLinear(nn.Linear):
 
 def use_onednn(model: nn.Module) -> None:
     """The weights, their names and everything outside inference mode stay as they are."""
-    on_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
-    if on_x86 and torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise"):
+    is_faster = torch.backends.cpu.get_cpu_capability() == "AVX512"
+    if is_faster and torch.backends.mkldnn.is_available() and hasattr(torch.ops.mkldnn, "_linear_pointwise"):
         for module in model.modules():
             if type(module) is nn.Linear and module.weight.numel() >= _LEAST_WEIGHTS:
                 module.__class__ = OneDnnLinear

@@ -53,7 +53,7 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
             attach_graphs(data[s], processor, num_proc=run.num_proc) for s in ("train", "validation")
         )
     if run.freeze_embeddings:
-        model.encoder.get_input_embeddings().requires_grad_(False)
+        model.get_input_embeddings().requires_grad_(False)
 
     trainer = YoroTrainer(
         model,

@@ -42,8 +42,11 @@ class AbsaTrainer(AveragingTrainer):
         self,
         model: AbsaModel | None = None,
         args: TrainingArguments | None = None,
-        *,
+        data_collator: Any = None,
+        train_dataset: Any = None,
+        eval_dataset: Any = None,
         processing_class: AbsaProcessor | None = None,
+        *,
         head_learning_rate: float | None = None,
         layer_decay: float = 1.0,
         weight_averaging: float = 0.0,
@@ -54,12 +57,10 @@ class AbsaTrainer(AveragingTrainer):
             raise AbsaError(
                 f"Pass the model's processor: {type(self).__name__}(..., processing_class=processor)."
             )
-        kwargs["data_collator"] = kwargs.get("data_collator") or AbsaCollator(processing_class)
+        data_collator = data_collator or AbsaCollator(processing_class)
         kwargs["compute_metrics"] = kwargs.get("compute_metrics") or self._scores
-        args = _adapt(
-            args or TrainingArguments("tmp_trainer"), has_validation=kwargs.get("eval_dataset") is not None
-        )
-        super().__init__(model, args, processing_class=processing_class, **kwargs)
+        args = _adapt(args or TrainingArguments("tmp_trainer"), has_validation=eval_dataset is not None)
+        super().__init__(model, args, data_collator, train_dataset, eval_dataset, processing_class, **kwargs)
         self.head_learning_rate, self.layer_decay = head_learning_rate, layer_decay
         self.weight_averaging, self.data_source = weight_averaging, data_source
         self.card_scores = {}

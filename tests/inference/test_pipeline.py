@@ -1,3 +1,4 @@
+import platform
 import socket
 from itertools import chain, count, islice
 
@@ -130,9 +131,17 @@ def test_a_local_checkpoint_needs_no_network(checkpoint, variant, monkeypatch):
     assert attempts == []
 
 
-def test_batches_are_sorted_and_within_the_token_budget():
-    passes = [Pass({"input_ids": [0] * length}, None) for length in (100, 5, 7, 90, 6, 500, 8, 9)]
-    assert list(batches(passes, 4)) == [[1, 4, 2, 6], [7, 3], [0], [5]]
+@pytest.mark.parametrize(
+    ("lengths", "expected"),
+    [
+        ((6, 5, 6, 5, 6), [[1, 3, 0, 2], [4]]),
+        ((90, 90, 90, 500), [[0, 1], [2], [3]]),
+        ((30, 5, 6, 31), [[1, 2], [0, 3]]),
+    ],
+    ids=["size", "tokens", "padding"],
+)
+def test_batches_are_sorted_and_within_their_budgets(lengths, expected):
+    assert list(batches([Pass({"input_ids": [0] * length}, None) for length in lengths], 4)) == expected
 
 
 def test_working_ahead_keeps_the_order():
@@ -140,12 +149,13 @@ def test_working_ahead_keeps_the_order():
     assert list(one_ahead(str, [])) == []
 
 
-def test_onednn_computes_the_same_and_still_trains():
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="oneDNN is only used on x86")
+def test_onednn_computes_the_same_and_still_trains(monkeypatch):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX512")
     model, inputs = torch.nn.Sequential(torch.nn.Linear(256, 300)), torch.randn(3, 9, 256)[:, ::2]
     expected = model(inputs)
     use_onednn(model)
-    if not isinstance(model[0], OneDnnLinear):
-        pytest.skip("oneDNN is only used on x86")
+    assert isinstance(model[0], OneDnnLinear)
     with torch.inference_mode():
         torch.testing.assert_close(model(inputs), expected)
     assert model(inputs).requires_grad

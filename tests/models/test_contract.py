@@ -90,8 +90,15 @@ def test_a_stock_trainer_takes_the_same_step(encoders, variant, tmp_path):
         args = tiny.arguments(tmp_path, remove_unused_columns=False, **steps)
         data = load_absa(tiny.TRAIN_FILE, processor)["train"].select(range(8))
         model.adapt_to(data["text"], processor.tokenizer)
-        kind(
-            model, args, processing_class=processor, data_collator=AbsaCollator(processor), train_dataset=data
-        ).train()
+        kind(model, args, AbsaCollator(processor), data, processing_class=processor).train()
         weights.append(model.state_dict())
     torch.testing.assert_close(*weights)
+
+
+@pytest.mark.parametrize("name", ["yoro", "pcb-gcn", "pair"])
+def test_a_grown_vocabulary_is_saved(encoders, name, tmp_path):
+    model, _ = tiny.build(encoders, name)
+    size = model.get_input_embeddings().num_embeddings + 2
+    model.resize_token_embeddings(size)
+    model.save_pretrained(tmp_path)
+    assert type(model).from_pretrained(tmp_path).get_input_embeddings().num_embeddings == size

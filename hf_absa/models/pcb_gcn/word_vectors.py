@@ -21,7 +21,6 @@ _SPECIAL = ("[PAD]", "[SEP]", "[UNK]")
 _KINDS = ("plain", "unknown", "negative", "positive")
 # Adam moves each weight by about the learning rate, which is little beside a vector of this scale.
 _OFFSET_SCALE = 8
-_OFFSET_DROPOUT = 0.25
 _WORD = r"\w+(?=n't\b)|n't\b|'(?:s|m|d|re|ve|ll)\b|\w+|\S"
 
 
@@ -32,6 +31,7 @@ class WordVectorsConfig(PreTrainedConfig):
     num_vectors: int = 1
     num_tuned: int = 0
     hidden_size: int = 300
+    offset_dropout: float = 0.25
 
 
 class WordVectorsModel(PreTrainedModel):
@@ -76,15 +76,10 @@ class WordVectorsModel(PreTrainedModel):
     def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None) -> tuple[Tensor]:
         """`[passes, tokens]` to `[passes, tokens, hidden]`."""
         # Whole offsets drop out, so that the network also learns to read a word that has none.
-        kept = (
-            nn.functional.dropout(
-                torch.ones_like(input_ids, dtype=torch.float32), _OFFSET_DROPOUT, self.training
-            )
-            > 0
-        )
-        offsets = self.word_offsets(self.tuned_rows[input_ids] * kept) + self.kind_offsets(
-            self.kinds[input_ids]
-        )
+        ones = torch.ones_like(input_ids, dtype=torch.float32)
+        kept = nn.functional.dropout(ones, self.config.offset_dropout, self.training) > 0
+        offsets = self.word_offsets(self.tuned_rows[input_ids] * kept)
+        offsets = offsets + self.kind_offsets(self.kinds[input_ids])
         return (self.vectors[self.rows[input_ids]] + _OFFSET_SCALE * offsets,)
 
     def get_input_embeddings(self) -> nn.Module:
