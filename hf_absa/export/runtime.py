@@ -95,6 +95,11 @@ def _session(file: Path) -> Any:
     options.enable_mem_pattern = False  # It is kept for each shape, and shapes vary without end.
     errors = runtime.capi.onnxruntime_pybind11_state
     try:
-        return runtime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+        return runtime.InferenceSession(
+            file,
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # The export leaves it out, for speed.
+        )
     except (errors.InvalidProtobuf, errors.NoSuchFile, errors.Fail, errors.InvalidArgument) as error:
         raise AbsaError(f"{file} is missing, truncated or damaged ({error}).") from None

@@ -97,9 +97,14 @@ def _trace_and_fuse(encoder: Any, calls: list[Call], file: Path) -> None:
 
 
 def _fuse(file: Path, config: Any) -> None:
+    from onnxruntime.transformers.fusion_options import FusionOptions
     from onnxruntime.transformers.optimizer import optimize_model
 
-    fused = optimize_model(str(file), "bert", config.num_attention_heads, config.hidden_size, opt_level=0)
+    options = FusionOptions("bert")
+    options.enable_skip_layer_norm = False  # On a CPU it takes five times as long as its parts.
+    fused = optimize_model(
+        str(file), "bert", config.num_attention_heads, config.hidden_size, options, opt_level=0
+    )
     fused.save_model_to_file(str(file))
 
 
