@@ -1,10 +1,11 @@
 """New training texts made from labelled ones."""
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..core import Example
+from ..core import Aspect, Example
 
 _CONTRASTS = (
     " but ",
@@ -20,6 +21,26 @@ _CONTRASTS = (
 )
 _ADDITIONS = (", ", " and ", ", and ")
 _LONGEST = 200
+_CONTRAST = re.compile(r"[,;]? (?:but|although|though|however|yet),? |; ", re.IGNORECASE)
+
+
+def split_clauses(example: Example) -> list[Example]:
+    """Cut a text of mixed labels at each "but" and the like, unless that is inside an aspect."""
+    if len({aspect.label for aspect in example.aspects}) < 2:
+        return [example]
+    links = [
+        link
+        for link in _CONTRAST.finditer(example.text)
+        if not any(aspect.start < link.end() and link.start() < aspect.end for aspect in example.aspects)
+    ]
+    starts = [0, *(link.end() for link in links)]
+    ends = [*(link.start() for link in links), len(example.text)]
+    return [
+        Example(
+            example.text[start:end], _moved([a for a in example.aspects if start <= a.start < end], -start)
+        )
+        for start, end in zip(starts, ends, strict=True)
+    ]
 
 
 def join_clauses(
@@ -48,8 +69,8 @@ def _join(first: Example, link: str, second: Example) -> Example:
     head, tail = first.text[:end] + link, second.text
     if tail[1:2].islower() and tail[0].isascii():
         tail = tail[0].lower() + tail[1:]
-    moved = (
-        replace(aspect, start=aspect.start + len(head), end=aspect.end + len(head))
-        for aspect in second.aspects
-    )
-    return Example(head + tail, (*first.aspects, *moved))
+    return Example(head + tail, (*first.aspects, *_moved(second.aspects, len(head))))
+
+
+def _moved(aspects: Sequence[Aspect], by: int) -> tuple[Aspect, ...]:
+    return tuple(replace(aspect, start=aspect.start + by, end=aspect.end + by) for aspect in aspects)

@@ -18,7 +18,7 @@ from ..data.graphs import attach_graphs, attached_settings
 from ..data.rows import example_from_row, label_names, to_dataset
 from ..loading import load_config, readable_errors, resolve_model
 from .arguments import make_arguments, with_defaults
-from .augmentation import join_clauses
+from .augmentation import join_clauses, split_clauses
 from .recipe import RunOptions, check_names, names, select
 from .yoro_trainer import YoroTrainer
 
@@ -96,9 +96,16 @@ def _load_data(run: RunOptions, recipe: Mapping[str, Any], seed: int) -> Dataset
 def _with_joined_clauses(train: Dataset, share: float, seed: int) -> Dataset:
     labels = label_names(train)
     examples = [example_from_row(row, labels) for row in train]
-    return to_dataset(
-        [*examples, *join_clauses(examples, round(share * len(train)), random.Random(seed))], labels
-    )
+    clauses = [clause for example in examples for clause in split_clauses(example)]
+    wanted = round(share * len(train))
+    joined = join_clauses(clauses, wanted, random.Random(seed))
+    if len(joined) < wanted:
+        logger.warning(
+            "join_clauses made %d of %d texts: too few short clauses have different labels.",
+            len(joined),
+            wanted,
+        )
+    return to_dataset([*examples, *joined], labels)
 
 
 def _load_model(

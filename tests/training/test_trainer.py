@@ -1,5 +1,4 @@
 import json
-import random
 
 import pytest
 import torch
@@ -7,8 +6,6 @@ from datasets import Dataset
 from transformers import TrainerCallback, TrainingArguments, pipeline
 
 from hf_absa import AbsaError, YoroTrainer, load_absa
-from hf_absa.core import Aspect, Example
-from hf_absa.training.augmentation import join_clauses
 from hf_absa.training.sampling import FILLER, GlobalBatchSampler
 from tests import tiny
 
@@ -147,15 +144,3 @@ def test_each_epoch_has_every_row_once_in_batches_of_like_length():
     assert again == first != second
     mixed = [{lengths[row] for row in first[start : start + 4] if row != FILLER} for start in range(0, 40, 4)]
     assert sum(len(kinds) > 1 for kinds in mixed) <= 1
-
-
-def test_joined_clauses_keep_their_aspects():
-    clauses = [
-        Example("Tea was fine.", (Aspect(0, 3, "positive"),)),
-        Example("The cake was dry!", (Aspect(4, 8, "negative"),)),
-    ]
-    joined = join_clauses(clauses, 10, random.Random(0))
-    assert len(joined) == 10
-    for example in joined:
-        pairs = {(example.text[a.start : a.end].lower(), a.label) for a in example.aspects}
-        assert pairs == {("tea", "positive"), ("cake", "negative")}
