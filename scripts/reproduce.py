@@ -14,9 +14,11 @@ from typing import Any
 
 from machine import describe_machine, library_versions
 
+from hf_absa.core import Example
+from hf_absa.data import ReadOptions, load_absa
 from hf_absa.evaluation import classify, load_examples, score
 from hf_absa.loading import load_predictor
-from hf_absa.training.recipe import read_recipe
+from hf_absa.training.recipe import names, read_recipe, select
 from hf_absa.training.run import run_recipe
 
 ROOT = Path(__file__).parents[1]
@@ -24,9 +26,11 @@ _KEPT_SCORES = ("accuracy", "macro_f1", "all_correct", "calibration_error", "rob
 _KEPT_ARGUMENTS = ("learning_rate", "num_train_epochs", "per_device_train_batch_size", "warmup_steps", "bf16")
 
 
-def train(recipe: dict[str, Any], folder: Path) -> dict[str, Any]:
+def train(recipe: dict[str, Any], folder: Path, bf16: bool) -> dict[str, Any]:
     started = time.monotonic()
-    trainer = run_recipe(recipe | {"output_dir": str(folder), "resume_from_checkpoint": "true"})
+    # Precision suits a machine, not a recipe, so it is recorded among the settings.
+    precision = {"bf16": True} if bf16 else {}
+    trainer = run_recipe(recipe | precision | {"output_dir": str(folder), "resume_from_checkpoint": "true"})
     config = trainer.model.config
     curve = [
         round(entry["eval_accuracy"], 4) for entry in trainer.state.log_history if "eval_accuracy" in entry
@@ -43,13 +47,17 @@ def train(recipe: dict[str, Any], folder: Path) -> dict[str, Any]:
     }
 
 
-def test(folder: Path, dataset: str) -> dict[str, Any]:
+def load_tests(recipe: dict[str, Any]) -> dict[str, list[Example]]:
+    dataset, options = recipe["dataset"], select(recipe, names(ReadOptions))
+    if "test" not in load_absa(dataset, **options):
+        raise SystemExit(f"{dataset} has no test split. Add one, or run with --validation-only.")
+    tests = {"test": load_examples(dataset, "test", **options)}
+    return tests | ({"arts": load_examples("arts", "test")} if dataset == "rest14" else {})
+
+
+def test(folder: Path, tests: dict[str, list[Example]]) -> dict[str, Any]:
     predictor = load_predictor(folder)
-    scores = {}
-    for name, source in {"test": dataset, **({"arts": "arts"} if dataset == "rest14" else {})}.items():
-        examples = load_examples(source, "test")
-        scores[name] = _kept(score(predictor, examples, classify(predictor, examples)))
-    return scores
+    return {name: _kept(score(predictor, own, classify(predictor, own))) for name, own in tests.items()}
 
 
 def _kept(scores: dict[str, Any]) -> dict[str, float]:
@@ -66,18 +74,19 @@ def reproduce(name: str, seed: int, args: argparse.Namespace) -> None:
     if "test" in result.get("scores", ()) or (result and args.validation_only):
         print(f"{name}, seed {seed}: already done")
         return
+    tests = {} if args.validation_only else load_tests(recipe)
     # Checkpoints are only resumed under the recipe that made them.
     stamp = folder / "_recipe.json"
     if folder.exists() and not (stamp.exists() and json.loads(stamp.read_text("utf-8")) == recipe):
         shutil.rmtree(folder)
     if not result or not (folder / "config.json").exists():
         _write(stamp, recipe)
-        result = {"recipe": recipe, **train(recipe, folder)}
+        result = {"recipe": recipe, **train(recipe, folder, args.bf16)}
         _write(record, result)
         for checkpoint in folder.glob("checkpoint-*"):
             shutil.rmtree(checkpoint)
-    if not args.validation_only:
-        result["scores"] |= test(folder, str(recipe["dataset"]))
+    if tests:
+        result["scores"] |= test(folder, tests)
         _write(record, result)
     print(f"{name}, seed {seed}: {json.dumps(result['scores'])}")
 
@@ -97,6 +106,9 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--seeds", nargs="+", type=int, default=[1])
     parser.add_argument(
         "--validation-only", action="store_true", help="For trials: leave the test split alone."
+    )
+    parser.add_argument(
+        "--bf16", action="store_true", help="Train in bfloat16: for a GPU, or a CPU with AVX512-BF16."
     )
     parser.add_argument("--recipes-dir", type=Path, default=ROOT / "hub_configs")
     parser.add_argument("--results-dir", type=Path, default=ROOT / "results", help="Where the JSON goes.")

@@ -36,13 +36,21 @@ def _cell(runs: list[dict[str, Any]], split: str, metric: str) -> str:
     )
 
 
+def _device(run: dict[str, Any]) -> str:
+    gpu, has_gpu, _ = run["machine"].partition(";")
+    name = gpu.removeprefix("NVIDIA ").split()[0] if has_gpu else "CPU"
+    return f"{name} bf16" if run["settings"]["bf16"] else name
+
+
 def scores_table(runs: Runs) -> list[str]:
-    lines = ["| Data | Recipe | Seeds | Validation | Test | Test macro-F1 | ARTS |", "| --- " * 7 + "|"]
+    lines = ["| Data | Recipe | Seeds | Validation | Test | Test macro-F1 | ARTS | On |", "| --- " * 8 + "|"]
     columns = (("validation", "accuracy"), ("test", "accuracy"), ("test", "macro_f1"), ("arts", "robustness"))
     made = [(own[0]["recipe"]["dataset"], name, own) for name, own in runs.items() if own]
     for dataset, name, own in sorted(made, key=lambda row: (row[0] != "mams", *row[:2])):
         seeds = ", ".join(str(run["recipe"]["seed"]) for run in own)
-        lines.append(f"| {dataset} | `{name}` | {seeds} | {' | '.join(_cell(own, *c) for c in columns)} |")
+        scores = " | ".join(_cell(own, *column) for column in columns)
+        devices = ", ".join(sorted(set(map(_device, own))))
+        lines.append(f"| {dataset} | `{name}` | {seeds} | {scores} | {devices} |")
     return lines
 
 

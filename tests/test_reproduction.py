@@ -5,6 +5,7 @@ import reproduce
 import results_tables
 
 from hf_absa.architectures import find_architecture
+from hf_absa.data import load_absa, save_prepared
 from hf_absa.training.recipe import check_names, names, read_recipe, select
 from tests import tiny
 
@@ -27,32 +28,41 @@ def test_the_results_page_is_up_to_date():
     assert results_tables.PAGE.read_text("utf-8") == results_tables.updated_page()
 
 
-def test_the_runner_trains_once_for_each_recipe_and_seed(encoders, tmp_path, monkeypatch):
+@pytest.fixture
+def runner(encoders, tmp_path):
+    """Runs the recipe `tiny`, with further lines if given, and returns the record of seed 1."""
+    files = {"train": tiny.TRAIN_FILE, "test": tiny.TRAIN_FILE}
+    save_prepared(load_absa(files), tmp_path / "data", source=files)
+    recipe = f"architecture: pair\nencoder: {encoders / 'wordpiece'}\nmax_steps: 2\n"
+
+    def run(*flags, dataset=tmp_path / "data", lines=""):
+        (tmp_path / "tiny.yaml").write_text(f"{recipe}dataset: {dataset}\n{lines}")
+        folders = (f"--{kind}-dir={tmp_path}/{kind}" for kind in ("results", "runs"))
+        reproduce.main(["tiny", *flags, *folders, f"--recipes-dir={tmp_path}"])
+        return json.loads((tmp_path / "results" / "tiny" / "seed-1.json").read_bytes())
+
+    return run
+
+
+def test_the_runner_trains_once_for_each_recipe_and_seed(runner, monkeypatch):
     trained, run_recipe = [], reproduce.run_recipe
     monkeypatch.setattr(
         reproduce, "run_recipe", lambda recipe: trained.append(recipe["seed"]) or run_recipe(recipe)
     )
-    examples = reproduce.load_examples(tiny.TRAIN_FILE)
-    monkeypatch.setattr(reproduce, "load_examples", lambda *_: examples)
-    recipe = (
-        f"architecture: pair\nencoder: {encoders / 'wordpiece'}\ndataset: {tiny.TRAIN_FILE}\nmax_steps: 2\n"
-    )
-    (tmp_path / "tiny.yaml").write_text(recipe)
-
-    def run(*flags):
-        reproduce.main(
-            [
-                "tiny",
-                *flags,
-                *(f"--{kind}-dir={tmp_path}/{kind}" for kind in ("results", "runs")),
-                f"--recipes-dir={tmp_path}",
-            ]
-        )
-        return set(json.loads((tmp_path / "results" / "tiny" / "seed-1.json").read_bytes())["scores"])
-
-    assert run("--validation-only") == {"validation"}
-    assert run("--seeds", "1", "2") == run() == {"validation", "test"}
+    assert set(runner("--validation-only")["scores"]) == {"validation"}
+    assert set(runner("--seeds", "1", "2")["scores"]) == set(runner()["scores"]) == {"validation", "test"}
     assert trained == [1, 2]
-    (tmp_path / "tiny.yaml").write_text(recipe + "dropout: 0.2\n")
-    run()
+    runner(lines="dropout: 0.2\n")
     assert trained == [1, 2, 1]
+
+
+def test_precision_is_recorded_but_is_no_part_of_the_recipe(runner):
+    record = runner("--bf16", "--validation-only")
+    assert record["settings"]["bf16"]
+    assert "bf16" not in record["recipe"]
+
+
+def test_data_without_a_test_split_is_refused_before_training(runner, tmp_path):
+    with pytest.raises(SystemExit, match=r"no test split.*--validation-only"):
+        runner(dataset=tiny.TRAIN_FILE)
+    assert not (tmp_path / "runs").exists()
