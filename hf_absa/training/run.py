@@ -64,6 +64,7 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
         head_learning_rate=run.head_learning_rate,
         layer_decay=run.layer_decay,
         weight_averaging=run.weight_averaging,
+        adversarial_radius=run.adversarial_radius,
         data_source=run.dataset,
         callbacks=[EarlyStoppingCallback(run.patience)] if run.patience else None,
     )

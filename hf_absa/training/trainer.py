@@ -16,7 +16,7 @@ from ..core import AbsaError
 from ..data.graphs import attach_graphs
 from ..data.rows import label_names
 from ..losses import Term
-from .averaging import AveragingTrainer
+from .adversarial import AdversarialTrainer
 from .collator import AbsaCollator
 from .optimization import parameter_groups
 from .sampling import GlobalBatchSampler, Rows
@@ -25,7 +25,7 @@ from .scoring import calibrate, trainer_scores
 _HEAD_LEARNING_RATE = 5e-4
 
 
-class AbsaTrainer(AveragingTrainer):
+class AbsaTrainer(AdversarialTrainer):
     """A `Trainer` that needs no collator and no metrics, and takes its labels from the data.
 
     Given an `eval_dataset` and no strategy for evaluating or saving, it evaluates each epoch and ends
@@ -35,6 +35,7 @@ class AbsaTrainer(AveragingTrainer):
         head_learning_rate: for the layers after the encoder. By default 5e-4, or the encoder's if higher.
         layer_decay: each encoder layer learns at this share of the rate of the one above it.
         weight_averaging: evaluate and keep a moving average over about this share of the steps so far.
+        adversarial_radius: also train on each batch with its embeddings pushed this far the worst way.
         data_source: what `load_absa` was given, for the model card.
     """
 
@@ -50,6 +51,7 @@ class AbsaTrainer(AveragingTrainer):
         head_learning_rate: float | None = None,
         layer_decay: float = 1.0,
         weight_averaging: float = 0.0,
+        adversarial_radius: float = 0.0,
         data_source: Any = None,
         **kwargs: Any,
     ) -> None:
@@ -63,6 +65,7 @@ class AbsaTrainer(AveragingTrainer):
         super().__init__(model, args, data_collator, train_dataset, eval_dataset, processing_class, **kwargs)
         self.head_learning_rate, self.layer_decay = head_learning_rate, layer_decay
         self.weight_averaging, self.data_source = weight_averaging, data_source
+        self.adversarial_radius = adversarial_radius
         self.card_scores = {}
         self._term_sums: dict[str, torch.Tensor] = defaultdict(
             lambda: torch.zeros(2, device=self.args.device)

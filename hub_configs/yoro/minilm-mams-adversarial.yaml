@@ -1,0 +1,2 @@
+base: minilm-mams
+adversarial_radius: 0.2
