@@ -12,7 +12,7 @@ from transformers.trainer_pt_utils import safe_globals
 
 from hf_absa.cli import main
 from tests.training.killed_run import STEPS_PER_EPOCH, command
-from tests.training.launching import launch, python
+from tests.training.launching import launch, python, train_command
 
 
 @pytest.fixture(scope="module")
@@ -105,3 +105,21 @@ def test_resuming_does_not_renew_the_patience(encoders, tmp_path):
             f"checkpoint-{n}" for n in (4, 8, 12)
         }
         shutil.rmtree(tmp_path / "checkpoint-12")
+
+
+def test_a_fresh_run_in_a_used_folder_is_the_one_that_resumes(encoders, tmp_path):
+    def weights(steps, **flags):
+        assert main(train_command(encoders, "pair", tmp_path, max_steps=steps, **flags)) == 0
+        return (tmp_path / "model.safetensors").read_bytes()
+
+    first, second = weights(3), weights(2, seed=7)
+    assert weights(2, seed=7, resume_from_checkpoint="true") == second != first
+    assert [path.name for path in tmp_path.glob("checkpoint-*")] == ["checkpoint-2"]
+    assert (tmp_path / "_earlier-run-1" / "checkpoint-3" / "optimizer.pt").exists()
+
+
+def test_a_run_with_other_labels_is_not_resumed(killed, encoders, capsys):
+    file = killed / "checkpoint-8" / "config.json"
+    file.write_text(file.read_text().replace("positive", "praise"))
+    assert main(command(encoders, killed, ranks=1)) == 2
+    assert "a run with the labels negative, neutral, praise" in capsys.readouterr().err
