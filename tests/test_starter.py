@@ -29,6 +29,19 @@ def test_the_starter_reads_once_and_needs_no_parser(monkeypatch):
     assert calls == [1]
 
 
+@pytest.mark.parametrize(
+    ("text", "aspect", "opinions"),
+    [
+        ("Great food but the service was dreadful!", "service", ["dreadful"]),
+        ("Great food but the service was dreadful!", "food", ["Great"]),
+        ("The battery life is awful, but I love the screen.", "battery", ["awful"]),
+    ],
+)
+def test_an_aspect_named_alone_gets_only_its_own_opinion_words(text, aspect, opinions):
+    [entry] = pipeline("aspect-sentiment", model=hf_absa.starter())(text, aspects=[aspect])
+    assert [opinion["word"] for opinion in entry["opinions"]] == opinions
+
+
 def test_it_is_the_pipelines_default():
     assert pipeline("aspect-sentiment").model.name_or_path == hf_absa.starter()
 

@@ -60,14 +60,16 @@ class YoroForAspectSentiment(AbsaModel):
         states = pool_words(self.encode(input_ids, attention_mask, None), word_tokens)
         words = word_tokens[..., 1] > 0
         terms: dict[str, Term] = {}
-        if self.extraction_head is not None and (extract or extraction_targets is not None):
+        unnamed = None
+        if self.extraction_head is not None and (extract or opinions or extraction_targets is not None):
             tags = self.extraction_head(states)
             if extraction_targets is not None:
                 terms["extraction"] = cross_entropy(
                     tags, extraction_targets, weight=self.config.extraction_weight
                 )
-            if extract:
-                spans = tags_to_spans(tags, words, self.config.extraction_threshold)
+            if extract or opinions:
+                found = tags_to_spans(tags, words, self.config.extraction_threshold)
+                spans, unnamed = (found, None) if extract else (spans, _apart_from(spans, found, words))
         if self.syntax_head is not None:
             predicted = self.syntax_head(states).float()
             if syntax_targets is not None:
@@ -92,7 +94,13 @@ class YoroForAspectSentiment(AbsaModel):
                     polarities, opinion_targets, weight=self.config.opinion_weight
                 )
             if opinions:
-                opinion_words = _attribute(words & (polarities.argmax(-1) != 1), spans, star)
+                # Aspects that were not asked about keep their own opinion words.
+                claimants, claims = spans, star
+                if unnamed is not None and depths is not None and in_lexicon is not None and rules:
+                    claimants = torch.cat([spans, unnamed], dim=1)
+                    claims = build_star(depths.float(), words, claimants, in_lexicon, rules)
+                polar = words & (polarities.argmax(-1) != 1)
+                opinion_words = _attribute(polar, claimants, claims)[:, : spans.shape[1]]
         return AbsaOutput(
             logits=self.classifier(self.dropout(features)),
             terms=terms,
@@ -134,6 +142,12 @@ class YoroForAspectSentiment(AbsaModel):
                 own=own,
             )
         return terms
+
+
+def _apart_from(spans: Tensor, found: Tensor, words: Tensor) -> Tensor:
+    """`found`, `[passes, slots, 2]`, with the slots emptied that share a word with `spans`."""
+    taken = within(spans, words.shape[1]).any(1, keepdim=True)  # [passes, 1, words]
+    return found * ~(within(found, words.shape[1]) & taken).any(-1, keepdim=True)
 
 
 def _attribute(polar: Tensor, spans: Tensor, star: Star) -> Tensor:
