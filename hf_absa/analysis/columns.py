@@ -1,16 +1,10 @@
 """Which columns hold the reviews and their aspects."""
 
 from ..core import AbsaError
+from ..readers.columns import TEXT_NAMES
 from ..readers.records import shorten
 from ..readers.tables import Table
 
-# The earliest wins, so names that can also mean an id or a rating come late.
-TEXT_NAMES = (
-    "text", "review text", "review body", "review content", "review comment", "customer review",
-    "sentence", "review", "reviews", "comment text", "comment", "comments", "customer comment",
-    "customer feedback", "feedback text", "feedback", "full text", "body", "content", "tweet",
-    "verbatim", "message", "response",
-)  # fmt: skip
 ASPECT_NAMES = ("aspects", "aspect", "aspect term", "aspect terms")
 START_NAMES = ("start", "from", "aspect start")
 END_NAMES = ("end", "to", "aspect end")

@@ -7,8 +7,16 @@ from .options import ReadOptions
 from .records import shorten
 from .tables import column_key
 
+# The earliest wins, so names that can also mean an id or a rating come late.
+TEXT_NAMES = (
+    "text", "review text", "review body", "review content", "review comment", "customer review",
+    "sentence", "review", "reviews", "comment text", "comment", "comments", "customer comment",
+    "customer feedback", "feedback text", "feedback", "full text", "body", "content", "tweet",
+    "verbatim", "message", "response",
+)  # fmt: skip
 USUAL_NAMES = {
-    "text": ("text", "sentence", "review", "review text", "content", "comment", "body", "tweet", "data"),
+    # Beside a whole review, a sentence is what the aspects were marked in.
+    "text": (*dict.fromkeys(("text", "sentence", *TEXT_NAMES)), "data"),
     "aspect": ("aspect", "aspect term", "term", "span", "target", "opinion target", "entity", "aspects"),
     "label": ("label", "polarity", "sentiment", "aspect polarity", "aspect sentiment", "labels", "class"),
     "start": ("start", "from", "begin", "start offset", "start char", "char start", "aspect start"),

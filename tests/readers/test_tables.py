@@ -24,6 +24,8 @@ EXPECTED = [
 LAYOUTS = {
     "plain": [HEADER, *ROWS],
     "other names": [["Sentence", "Aspect Term", " POLARITY", "From", "TO"], *ROWS],
+    "a survey's names": [["Comments", *HEADER[1:]], *ROWS],
+    "a title that could name a column": [["Customer feedback"], [], HEADER, *ROWS],
     "title": [["Reviews, March"], [], HEADER, *ROWS],
     "blank rows": [HEADER, ROWS[0], [], [""] * 5, *ROWS[1:], []],
     "repeated header": [HEADER, ROWS[0], HEADER, *ROWS[1:]],
