@@ -36,7 +36,10 @@ def readable_errors(name: object) -> Iterator[None]:
     except AbsaError:
         raise
     except (OSError, ValueError) as error:
-        raise AbsaError(f"Cannot load {name}: {str(error).strip().splitlines()[0]}") from error
+        cause = str(error).strip().splitlines()[0]
+        if isinstance(error, OSError) and not Path(str(name)).exists():
+            cause = f"there is no such folder, and the Hub did not give it. {cause}"
+        raise AbsaError(f"Cannot load {name}: {cause}") from error
 
 
 def load_config(model: Model) -> AbsaConfig:

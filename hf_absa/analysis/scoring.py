@@ -52,8 +52,9 @@ class Scorer:
 def require_aspects(predictor: Predictor, *, named: bool, model: str, source: str) -> None:
     if not named and not predictor.extracts:
         raise AbsaError(
-            f"The model {model} classifies aspects but cannot find them, and {source} names none. Pass "
-            '--aspects "food, service" or a file of topics, or name a column of them with --aspect-column.'
+            f"The checkpoint {model!r} classifies aspects but cannot find them, and {source} names none. "
+            'Pass --aspects "food, service" or a file of topics, or name a column of them with '
+            "--aspect-column."
         )
 
 

@@ -116,7 +116,7 @@ def test_a_prepared_dataset_trains_without_a_parser(run, encoders, tmp_path, mon
         (["--encoder", "{encoder}", "--fusion", "false"], "fusion is not a setting for yoro"),
         (["--encoder", "{encoder}", "--normalization", "column"], "received 'column'"),
         (["--encoder", "{encoder}", "--parser", "xx_core_news_sm"], "spacy download xx_core_news_sm"),
-        (["--encoder", "{encoder}/missing/folder"], "Cannot load"),
+        (["--encoder", "{encoder}/missing/folder"], "there is no such folder"),
         (["--model", "{encoder}"], "not an hf_absa checkpoint"),
         (["missing.yaml"], "missing.yaml"),
     ],
