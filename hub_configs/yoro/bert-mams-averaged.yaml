@@ -1,0 +1,2 @@
+base: bert-mams
+weight_averaging: 0.25
