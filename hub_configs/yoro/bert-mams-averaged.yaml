@@ -1,2 +1,0 @@
-base: bert-mams
-weight_averaging: 0.25
