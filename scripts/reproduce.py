@@ -27,7 +27,7 @@ _KEPT_ARGUMENTS = ("learning_rate", "num_train_epochs", "per_device_train_batch_
 
 
 def train(recipe: dict[str, Any], folder: Path, bf16: bool) -> dict[str, Any]:
-    started = time.monotonic()
+    started, is_resumed = time.monotonic(), any(folder.glob("checkpoint-*"))
     # Precision suits a machine, not a recipe, so it is recorded among the settings.
     precision = {"bf16": True} if bf16 else {}
     trainer = run_recipe(recipe | precision | {"output_dir": str(folder), "resume_from_checkpoint": "true"})
@@ -41,7 +41,8 @@ def train(recipe: dict[str, Any], folder: Path, bf16: bool) -> dict[str, Any]:
         | {name: getattr(trainer.args, name) for name in _KEPT_ARGUMENTS},
         "versions": library_versions(),
         "machine": describe_machine(),
-        "minutes": round((time.monotonic() - started) / 60, 1),
+        # The time before an interruption is unknown.
+        "minutes": None if is_resumed else round((time.monotonic() - started) / 60, 1),
         "validation_accuracy_by_epoch": curve,
         "scores": {"validation": _kept(trainer.card_scores["validation"])},
     }

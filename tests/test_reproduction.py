@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 import reproduce
@@ -54,6 +55,24 @@ def test_the_runner_trains_once_for_each_recipe_and_seed(runner, monkeypatch):
     assert trained == [1, 2]
     runner(lines="dropout: 0.2\n")
     assert trained == [1, 2, 1]
+
+
+def test_an_interrupted_run_is_finished_and_claims_no_time(runner, monkeypatch, tmp_path):
+    run_recipe = reproduce.run_recipe
+
+    def interrupted(recipe):
+        run_recipe(recipe)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(reproduce, "run_recipe", interrupted)
+        runner()
+    resumed = runner()
+    shutil.rmtree(tmp_path / "results")
+    whole = runner()
+    assert resumed["scores"] == whole["scores"]
+    assert resumed["minutes"] is None
+    assert whole["minutes"] is not None
 
 
 def test_precision_is_recorded_but_is_no_part_of_the_recipe(runner):
