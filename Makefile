@@ -8,7 +8,7 @@ PIP_INSTALL := $(BIN)/python -m pip install --quiet
 
 # One thread a worker, or the two workers fight over the cores.
 test: setup
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal
 	@$(MAKE) --no-print-directory lint
 
 lint: $(VENV)/dev.stamp
