@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from hf_absa import starter
 from hf_absa.cli import main
 
 ROOT = Path(__file__).parents[1]
@@ -76,10 +77,12 @@ ray.init(address="local", num_cpus=2, num_gpus=0, include_dashboard=False, objec
 
 
 def test_the_ray_recipe():
-    from hf_absa import starter
-
-    starter()
     [code] = [code for code in blocks("docs/speed.md", "python") if "import ray" in code]
+    run_with_ray(code)
+
+
+def run_with_ray(code):
+    starter()
     local = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "HF_HUB_OFFLINE": "1"}
     done = subprocess.run(
         [sys.executable, "-c", LOCAL_RAY + code],

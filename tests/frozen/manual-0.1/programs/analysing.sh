@@ -1,0 +1,1 @@
+hf-absa predict examples/reviews.csv --output results.csv --report report.html
