@@ -39,3 +39,26 @@ def test_the_parts_of_a_batch_add_up_to_the_whole():
     )
     torch.testing.assert_close(first.total + rest.total, whole.total)
     assert first.number + rest.number == whole.number == 6
+
+
+def damped_double_loop(features, labels, temperature):
+    unit = [row / row.norm() for row in features]
+    losses = []
+    for i, label in enumerate(labels):
+        scores = [float(unit[i] @ other) / temperature for other in unit]
+        powers = {j: math.exp(score - max(scores)) + 1e-5 for j, score in enumerate(scores) if j != i}
+        partners = [j for j in powers if labels[j] == label]
+        losses.append(
+            -sum(math.log(powers[j] / sum(powers.values())) for j in partners) / (len(partners) + 1)
+        )
+    return sum(losses), len(losses)
+
+
+@pytest.mark.parametrize("labels", [[0, 0], [0, 1, 0, 2, 1, 0], [2, 2, 2, 1], [0, 1, 2], [1], []])
+def test_the_damped_contrastive_loss_matches_a_double_loop(labels):
+    features = torch.randn(len(labels), 3, generator=torch.Generator().manual_seed(0), requires_grad=True)
+    term = supervised_contrastive(features, torch.tensor(labels), temperature=0.07, damped=True)
+    expected = damped_double_loop(features.detach(), labels, 0.07)
+    assert (term.total.item(), term.number.item()) == pytest.approx(expected, abs=1e-4)
+    term.mean().backward()
+    assert features.grad.isfinite().all()

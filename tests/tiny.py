@@ -25,6 +25,7 @@ class Variant(NamedTuple):
 VARIANTS = {
     "yoro": Variant("yoro"),
     "yoro-byte-bpe": Variant("yoro", "byte-bpe"),
+    "yoro-subwords": Variant("yoro", "byte-bpe", (("subword_nodes", True), ("graph_bias", True))),
     "yoro-sentencepiece": Variant("yoro", "sentencepiece"),
     "one-pass": Variant("yoro", overrides=(("extraction_head", True), ("syntax_head", True))),
     "pcb-gcn": Variant("pcb-gcn", overrides=(("lstm_size", 16),)),

@@ -1,7 +1,7 @@
 """The one road from text to tensors, for training and for prediction alike."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -19,6 +19,11 @@ from .inputs import read_input
 from .tokenization import Pass, pad_fields
 
 MAX_WINDOW_WORDS = 128
+
+
+def added_setting(default: Any) -> Any:
+    """A setting that older prepared datasets lack. At its default, it leaves their graphs valid."""
+    return field(default=default, metadata={"added": True})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +53,7 @@ class AbsaProcessor(ProcessorMixin):
         self, tokenizer: PreTrainedTokenizerBase | None = None, max_tokens: int = 510, **settings: Any
     ) -> None:
         """Without a tokenizer, a processor can only annotate."""
-        known = [field.name for field in fields(self.settings_class)]
+        known = [item.name for item in fields(self.settings_class)]
         if unknown := sorted(settings.keys() - known):
             raise AbsaError(
                 f"{type(self).__name__} has no setting {unknown[0]!r}. It has {', '.join(known)}."
@@ -97,7 +102,11 @@ class AbsaProcessor(ProcessorMixin):
 
     def graph_settings(self) -> dict[str, Any]:
         """Everything that `annotate` depends on."""
-        return {"processor": type(self).__name__, "window_words": self.window_words, **asdict(self.settings)}
+        settings = asdict(self.settings)
+        for item in fields(self.settings):
+            if item.metadata.get("added") and settings[item.name] == item.default:
+                del settings[item.name]
+        return {"processor": type(self).__name__, "window_words": self.window_words, **settings}
 
     def segment(self, example: Example) -> list[Segment]:
         spans = [(aspect.start, aspect.end) for aspect in example.aspects]
@@ -220,9 +229,7 @@ class AbsaProcessor(ProcessorMixin):
         if "settings" not in saved:
             raise AbsaError(f"There is no saved {cls.__name__} here. For a plain encoder, use from_encoder.")
         check_version(saved.get("format_version"))
-        changed = {
-            field.name: saved[field.name] for field in fields(cls.settings_class) if field.name in saved
-        }
+        changed = {item.name: saved[item.name] for item in fields(cls.settings_class) if item.name in saved}
         return cls.restore(saved, saved["settings"] | changed)
 
     @classmethod

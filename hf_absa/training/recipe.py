@@ -37,6 +37,7 @@ class RunOptions:
     layer_decay: float = _option("Each encoder layer's learning rate, as a share of the one above.", 1.0)
     weight_averaging: float = _option("Average the weights over this share of the steps. 0 for none.", 0.25)
     adversarial_radius: float = _option("Also train on embeddings pushed this far the worst way.", 0.0)
+    adam_l2: float = _option("Use Adam with this L2 term on every weight, in place of AdamW's decay.", 0.0)
     freeze_embeddings: bool = _option("Leave the encoder's word embeddings as they are.", False)
     patience: int | None = _option("Stop after this many evaluations without progress.")
     join_clauses: float = _option("Add this share of texts made by joining two of opposite polarity.", 0.0)

@@ -65,6 +65,7 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
         layer_decay=run.layer_decay,
         weight_averaging=run.weight_averaging,
         adversarial_radius=run.adversarial_radius,
+        adam_l2=run.adam_l2,
         data_source=run.dataset,
         callbacks=[EarlyStoppingCallback(run.patience)] if run.patience else None,
     )

@@ -36,6 +36,7 @@ class AbsaTrainer(AdversarialTrainer):
         layer_decay: each encoder layer learns at this share of the rate of the one above it.
         weight_averaging: evaluate and keep a moving average over about this share of the steps so far.
         adversarial_radius: also train on each batch with its embeddings pushed this far the worst way.
+        adam_l2: use Adam with this L2 term on every weight, in place of AdamW and its `weight_decay`.
         data_source: what `load_absa` was given, for the model card.
     """
 
@@ -52,6 +53,7 @@ class AbsaTrainer(AdversarialTrainer):
         layer_decay: float = 1.0,
         weight_averaging: float = 0.0,
         adversarial_radius: float = 0.0,
+        adam_l2: float = 0.0,
         data_source: Any = None,
         **kwargs: Any,
     ) -> None:
@@ -65,7 +67,7 @@ class AbsaTrainer(AdversarialTrainer):
         super().__init__(model, args, data_collator, train_dataset, eval_dataset, processing_class, **kwargs)
         self.head_learning_rate, self.layer_decay = head_learning_rate, layer_decay
         self.weight_averaging, self.data_source = weight_averaging, data_source
-        self.adversarial_radius = adversarial_radius
+        self.adversarial_radius, self.adam_l2 = adversarial_radius, adam_l2
         self.card_scores = {}
         self._term_sums: dict[str, torch.Tensor] = defaultdict(
             lambda: torch.zeros(2, device=self.args.device)
@@ -154,6 +156,8 @@ class AbsaTrainer(AdversarialTrainer):
             kind, options = self.optimizer_cls_and_kwargs or self.get_optimizer_cls_and_kwargs(
                 self.args, self.model
             )
+            if self.adam_l2:
+                kind, groups = torch.optim.Adam, [group | {"weight_decay": self.adam_l2} for group in groups]
             self.optimizer_cls_and_kwargs = kind, {"params": groups} | options
             optimizer = super().create_optimizer(model)
             self.optimizer_cls_and_kwargs = kind, options

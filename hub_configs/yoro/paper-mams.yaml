@@ -1,14 +1,11 @@
-# The authors' settings, but for the parser: add `--parser benepar_en3` if you have its weights.
-architecture: yoro
-encoder: google-bert/bert-base-uncased
-dataset: mams
-lexicon: hu-liu
-contrastive_features: logits
-learning_rate: 2.0e-5
-head_learning_rate: 2.0e-5
-lr_scheduler_type: constant
-warmup_steps: 0
-weight_decay: 0.0
-weight_averaging: 0.0
+# As the authors ran it, but for the parser: add `--parser benepar_en3` if you have its weights.
+base: bert-mams
 num_train_epochs: 20
-patience: 5
+small_graph_weights: true
+graph_bias: true
+contrastive_form: damped
+adam_l2: 1.0e-4
+weight_penalty: 0.0
+max_grad_norm: 0.0
+subword_nodes: true
+opinion_edges: existing

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from hf_absa import AbsaError, PcbGcnProcessor
 from hf_absa.core import Aspect, Example, Parse
 from hf_absa.models.pcb_gcn.graph import build_graph, enhancement, reroot
-from hf_absa.models.pcb_gcn.layers import BiLstm
+from hf_absa.models.pcb_gcn.layers import BiLstm, CoAttentionFusion
 from hf_absa.models.pcb_gcn.vector_files import load_vectors
 from hf_absa.parsers.spacy import SpacyParser
 from hf_absa.text.words import find_words
@@ -43,6 +43,23 @@ def test_the_worked_example_arc_for_arc_and_weight_for_weight():
 def test_the_other_enhancements():
     assert {arc[3] for arc in arcs(enhancement="constant", enhancement_alpha=3)} == {3}
     assert {arc[3] for arc in arcs(enhancement="none")} == {1}
+
+
+def test_the_enhancement_can_keep_to_the_aspects_own_arcs():
+    assert [arc[3] for arc in arcs(enhance_outer_arcs=False)] == [1, 1.7, 1.8, 1.9, 1.9, 1, 1, 1, 1.5]
+
+
+def test_co_attention_follows_its_equations_and_ignores_padding():
+    torch.manual_seed(0)
+    fusion, states = CoAttentionFusion(4), torch.randn(2, 1, 5, 4)
+    h, g = states[:, 0, :3]
+    f = torch.tanh(fusion.affinity(h) @ g.T / 2)
+    (w_h, w_g), (score_h, score_g) = fusion.projections, fusion.scorers
+    new_h, new_g = torch.tanh(w_h(h) + f @ w_g(g)), torch.tanh(w_g(g) + f.T @ w_h(h))
+    sides = [new_h + score_h(new_h).softmax(0).T @ h, new_g + score_g(new_g).softmax(0).T @ g]
+    torch.testing.assert_close(
+        fusion(*states, torch.arange(5)[None] < 3)[0, :3], fusion.merge(torch.cat(sides, 1))
+    )
 
 
 def test_an_aspect_of_several_words_is_rooted_at_its_head():

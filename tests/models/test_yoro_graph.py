@@ -16,8 +16,8 @@ TREE = """(S (S (NP Food) (VP was (VP served (ADVP very promptly)))) but
 SERVED, WAIT, DRINKS = 2, 7, 9
 
 
-def graph_of(text=TEXT, tree=TREE, aspects=("served", "wait", "drinks"), **settings):
-    processor = YoroProcessor(lexicon_words={"promptly": "positive"}, **settings)
+def graph_of(text=TEXT, tree=TREE, aspects=("served", "wait", "drinks"), lexicon=None, **settings):
+    processor = YoroProcessor(lexicon_words=lexicon or {"promptly": "positive"}, **settings)
     [[segment]] = processor.annotate(
         [read_input({"text": text, "tree": tree, "aspects": aspects}, 0).example]
     )
@@ -58,6 +58,14 @@ def test_the_papers_example_weight_for_weight():
 def test_a_relation_can_be_switched_off(relation):
     without = edges(graph_of(relations=[name for name in RELATIONS if name != relation]))
     assert without == {key: weight for key, weight in edges(graph_of()).items() if key[0] != relation}
+
+
+def test_an_opinion_word_can_mark_its_existing_edges():
+    lexicon = {"promptly": "positive", "long": "negative", "wait": "negative"}
+    marked = {
+        key for key in edges(graph_of(lexicon=lexicon, opinion_edges="existing")) if "opinion-word" in key
+    }
+    assert marked == both_ways("opinion-word", [(4, SERVED), (12, SERVED), (12, WAIT), (12, DRINKS)])
 
 
 def test_distance_weights_can_be_switched_off():

@@ -5,7 +5,7 @@ from hf_absa import AbsaCollator, AbsaError, load_absa
 from hf_absa.models.yoro.corr_gcn import CorrGcnLayer, normalize
 from hf_absa.models.yoro.edges import to_fields
 from hf_absa.models.yoro.extraction import spans_to_tags, tags_to_spans
-from hf_absa.models.yoro.graph import RELATIONS
+from hf_absa.models.yoro.graph import RELATIONS, Star, over_tokens
 from hf_absa.models.yoro.syntax import syntax_loss
 from tests import tiny
 from tests.models.test_yoro_graph import edges, graph_of
@@ -31,6 +31,40 @@ def test_a_layer_computes_the_dense_equation(mode):
     torch.testing.assert_close(layer(states[None], one_hot, to_anchors)[0], expected[anchors[0]])
 
 
+def test_subword_nodes_each_have_their_words_edges():
+    torch.manual_seed(0)
+    pieces = torch.tensor([1, 1, 3, 1, 2, 1, 1, 1, 1, 2, 1, 2, 1])  # Two of the anchors are in pieces.
+    word_of = torch.arange(13).repeat_interleave(pieces)
+    graph, layer, states = graph_of(), CorrGcnLayer(8, bias=True), torch.randn(len(word_of), 8)
+    dense = torch.zeros(4, 13, 13)
+    for (relation, source, target), weight in edges(graph).items():
+        dense[RELATIONS.index(relation), target, source] = weight
+    dense = dense[:, word_of][:, :, word_of]
+    dense = dense / dense.sum(-1, keepdim=True).clamp(min=1e-9)
+    expected = torch.relu(
+        sum(a @ w(states) for a, w in zip(dense, layer.relations, strict=True)) + layer.loop(states)
+    )
+
+    ranges = torch.stack([pieces.cumsum(0) - pieces, pieces.cumsum(0)], dim=-1)
+    star = Star(*(torch.from_numpy(part)[None] for part in to_fields(graph, 13).values()))
+    anchors, *matrices = over_tokens(star, ranges[None], len(word_of))
+    assert anchors[0, :3].tolist() == [2, 10, 12]
+    one_hot = (anchors[..., None] == torch.arange(len(word_of))).float()
+    torch.testing.assert_close(
+        layer(states[None], one_hot, *normalize(one_hot, *matrices, "row"))[0], expected
+    )
+
+
+def test_the_authors_initial_weights(encoders):
+    model, _ = tiny.build(encoders, "yoro", small_graph_weights=True, graph_bias=True)
+    as_one_tensor = torch.nn.init.xavier_uniform_(torch.empty(5, 32, 32))
+    for layer in model.layers:
+        matrices = torch.stack([linear.weight for linear in (*layer.relations, layer.loop)])
+        assert matrices.std().item() == pytest.approx(as_one_tensor.std().item(), rel=0.05)
+        assert 0.5 < layer.loop.bias.abs().max() * 32**0.5 <= 1
+    assert 0 < model.classifier.bias.abs().max() <= 3**-0.5
+
+
 def output_of(encoders, name="yoro", rows=slice(6), **overrides):
     model, processor = tiny.build(encoders, name, **overrides)
     return model(**AbsaCollator(processor)(load_absa(tiny.TRAIN_FILE, processor)["train"].to_list()[rows]))
@@ -54,7 +88,13 @@ def test_a_term_can_be_switched_off(encoders, term):
 
 
 @pytest.mark.parametrize(
-    "change", [{"graph_layers": 0}, {"normalization": "symmetric"}, {"contrastive_features": "logits"}]
+    "change",
+    [
+        {"graph_layers": 0},
+        {"normalization": "symmetric"},
+        {"contrastive_features": "logits"},
+        {"contrastive_form": "damped"},
+    ],
 )
 def test_a_setting_changes_the_loss(encoders, change):
     assert output_of(encoders, **change).loss != output_of(encoders).loss

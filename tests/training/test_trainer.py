@@ -144,3 +144,12 @@ def test_each_epoch_has_every_row_once_in_batches_of_like_length():
     assert again == first != second
     mixed = [{lengths[row] for row in first[start : start + 4] if row != FILLER} for start in range(0, 40, 4)]
     assert sum(len(kinds) > 1 for kinds in mixed) <= 1
+
+
+def test_adams_l2_term_reaches_every_weight(encoders, tmp_path):
+    model, processor = tiny.build(encoders, "yoro")
+    args = tiny.arguments(tmp_path, weight_decay=0.5)
+    optimizer = YoroTrainer(model, args, processing_class=processor, adam_l2=1e-4).create_optimizer()
+    groups = optimizer.param_groups
+    assert {(group["weight_decay"], group["decoupled_weight_decay"]) for group in groups} == {(1e-4, False)}
+    assert sum(len(group["params"]) for group in groups) == len(list(model.parameters()))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...base import AbsaConfig
+from ...base.configuration import check_choice
 from .word_vectors import WordVectorsConfig
 
 
@@ -13,6 +14,7 @@ class PcbGcnConfig(AbsaConfig):
         graph_layers: how many residual GCN layers follow it.
         bidirectional: convolve over the tree's transpose too.
         fusion: let the BiLSTM's and the GCN's states attend to each other.
+        fusion_form: `attention` takes a softmax of F. `co-attention` multiplies by F, as Lu et al. do.
         aspect_marker: add a learned vector to the aspect's words, which tells two mentions apart.
         tune_words: with static vectors, learn an offset for each word that training sees twice.
         polarity_hints: with static vectors, learn an offset for each side of the default lexicon.
@@ -25,9 +27,14 @@ class PcbGcnConfig(AbsaConfig):
     graph_layers: int = 2
     bidirectional: bool = True
     fusion: bool = True
+    fusion_form: str = "attention"
     aspect_marker: bool = True
     tune_words: bool = True
     polarity_hints: bool = True
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        check_choice("fusion_form", self.fusion_form, ("attention", "co-attention"))
+        super().__post_init__(**kwargs)
 
     def training_defaults(self) -> dict[str, Any]:
         is_static = isinstance(self.encoder_config, WordVectorsConfig)

@@ -55,15 +55,20 @@ def enhancement(heads: Sequence[int], aspect: Span, *, constant: float | None = 
     return weights
 
 
-def build_graph(parse: Parse, aspect: Span, *, constant: float | None = None) -> Graph:
-    """A' = C A C as arcs from head to dependent. The aspect is a span of words."""
+def build_graph(parse: Parse, aspect: Span, *, constant: float | None = None, outer: bool = True) -> Graph:
+    """A' = C A C as arcs from head to dependent. The aspect is a span of words.
+
+    Args:
+        outer: also lift the arcs one step further out. Without it, only the aspect's own are weighted.
+    """
     heads, relations = reroot(*join_sentences(parse.heads, parse.relations), aspect)
     scale = enhancement(heads, aspect, constant=constant)
     dependents = [word for word, head in enumerate(heads) if head >= 0]
+    is_lifted = [outer or any(w in range(*aspect) for w in (word, head)) for word, head in enumerate(heads)]
     return Graph(
         anchors=(heads.index(-1),),
         sources=tuple(heads[word] for word in dependents),
         targets=tuple(dependents),
         relations=tuple(relations[word] for word in dependents),
-        weights=tuple(scale[heads[word]] * scale[word] for word in dependents),
+        weights=tuple(scale[heads[word]] * scale[word] if is_lifted[word] else 1.0 for word in dependents),
     )

@@ -66,3 +66,30 @@ class CollaborativeFusion(nn.Module):
             graph + attend(collaboration.transpose(1, 2), context),
         ]
         return self.merge(torch.cat(sides, dim=-1))
+
+
+class CoAttentionFusion(nn.Module):
+    """Parallel co-attention (Lu et al. 2016), where F multiplies the other side's projected states.
+
+    With F = tanh(H W Gᵀ), one side is H' = tanh(H W_h + F G W_g), plus the summary softmax(H' w_h)ᵀ H.
+    The other is its mirror image, and the result is W_o [one ; other].
+    """
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.affinity = nn.Linear(size, size, bias=False)
+        self.projections = nn.ModuleList(nn.Linear(size, size) for _ in range(2))
+        self.scorers = nn.ModuleList(nn.Linear(size, 1, bias=False) for _ in range(2))
+        self.merge = nn.Linear(2 * size, size)
+
+    def forward(self, context: Tensor, graph: Tensor, words: Tensor) -> Tensor:
+        """`context`, `graph` and the result are `[passes, words, size]`. `words` is false at padding."""
+        collaboration = torch.tanh(self.affinity(context) @ graph.transpose(1, 2) / context.shape[-1] ** 0.5)
+        states, crossings = (context, graph), (collaboration, collaboration.transpose(1, 2))
+        projected = [self.projections[side](states[side]) * words[..., None] for side in (0, 1)]
+        sides = []
+        for side in (0, 1):
+            enriched = torch.tanh(projected[side] + crossings[side] @ projected[1 - side])
+            attention = self.scorers[side](enriched).masked_fill(~words[..., None], -1e4).softmax(1)
+            sides.append(enriched + attention.transpose(1, 2) @ states[side])
+        return self.merge(torch.cat(sides, dim=-1))

@@ -13,7 +13,7 @@ from ...base import AbsaModel, AbsaOutput
 from ...base.modeling import pool_words, within
 from ...lexicon import load_lexicon
 from .configuration import PcbGcnConfig
-from .layers import BiLstm, CollaborativeFusion, ResidualGcnLayer
+from .layers import BiLstm, CoAttentionFusion, CollaborativeFusion, ResidualGcnLayer
 from .vector_files import load_vectors, names_vectors
 from .word_vectors import WordVectorsModel
 
@@ -49,7 +49,8 @@ class PcbGcnForAspectSentiment(AbsaModel):
         self.layers = nn.ModuleList(
             ResidualGcnLayer(size, bidirectional=config.bidirectional) for _ in range(config.graph_layers)
         )
-        self.fusion = CollaborativeFusion(size) if config.fusion else None
+        fusion = CollaborativeFusion if config.fusion_form == "attention" else CoAttentionFusion
+        self.fusion = fusion(size) if config.fusion else None
         self.classifier = nn.Linear(size, len(config.labels))
 
     def read(

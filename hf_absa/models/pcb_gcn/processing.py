@@ -9,6 +9,7 @@ import numpy as np
 
 from ...base import AbsaProcessor, Pass, ProcessorSettings
 from ...base.configuration import check_choice
+from ...base.processing import added_setting
 from ...base.tokenization import tokenize
 from ...core import Graph, Parse, Segment, Span
 from ...text.words import word_span
@@ -23,10 +24,12 @@ class PcbGcnSettings(ProcessorSettings):
     Args:
         enhancement: `progressive`, `constant` (the paper's AW-α) or `none`.
         enhancement_alpha: α, for `constant`.
+        enhance_outer_arcs: `C A C` also lifts the arcs one step from the aspect's. Off, they weigh 1.
     """
 
     enhancement: str = "progressive"
     enhancement_alpha: float = 2.0
+    enhance_outer_arcs: bool = added_setting(True)
 
     def __post_init__(self) -> None:
         check_choice("enhancement", self.enhancement, ("progressive", "constant", "none"))
@@ -50,7 +53,10 @@ class PcbGcnProcessor(AbsaProcessor):
         return [
             tuple(
                 build_graph(
-                    item.parse, word_span(_words(item), aspect), constant=constant[self.settings.enhancement]
+                    item.parse,
+                    word_span(_words(item), aspect),
+                    constant=constant[self.settings.enhancement],
+                    outer=self.settings.enhance_outer_arcs,
                 )
                 for aspect in item.aspects
                 if item.parse

@@ -11,10 +11,14 @@ class YoroConfig(AbsaConfig):
     Args:
         graph_layers: with 0, the heads read the encoder directly.
         normalization: `row` makes each relation's rows sum to 1; `symmetric` is D^-1/2 A D^-1/2.
+        subword_nodes: the nodes are tokens, each with its word's edges.
+        small_graph_weights: start a layer's five matrices as one tensor under Xavier's rule.
+        graph_bias: give each graph layer a bias, and start every bias after the encoder at random.
         opinion_weight: the weight of L_opi. With 0 there is no opinion head.
         contrastive_weight: α, the weight of L_sup.
         contrastive_temperature: τ.
         contrastive_features: L_sup compares the anchors' `states`, or their `logits`.
+        contrastive_form: `khosla`, or `damped` as in the authors' code.
         extraction_head: also find the aspects.
         extraction_threshold: how sure the head must be that a word is in an aspect.
         syntax_head: predict the tree, so that predicting needs no parser.
@@ -24,10 +28,14 @@ class YoroConfig(AbsaConfig):
 
     graph_layers: int = 2
     normalization: str = "row"
+    subword_nodes: bool = False
+    small_graph_weights: bool = False
+    graph_bias: bool = False
     opinion_weight: float = 1.0
     contrastive_weight: float = 0.5
     contrastive_temperature: float = 0.07
     contrastive_features: str = "states"
+    contrastive_form: str = "khosla"
     extraction_head: bool = False
     extraction_weight: float = 2.0
     extraction_threshold: float = 0.5
@@ -37,6 +45,7 @@ class YoroConfig(AbsaConfig):
     def __post_init__(self, **kwargs: Any) -> None:
         check_choice("normalization", self.normalization, ("row", "symmetric"))
         check_choice("contrastive_features", self.contrastive_features, ("states", "logits"))
+        check_choice("contrastive_form", self.contrastive_form, ("khosla", "damped"))
         super().__post_init__(**kwargs)
 
     @property

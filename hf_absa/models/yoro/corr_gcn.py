@@ -19,16 +19,16 @@ def normalize(one_hot: Tensor, to_anchors: Tensor, to_words: Tensor, mode: str) 
 
 
 class CorrGcnLayer(nn.Module):
-    """h_i' = ReLU(Σ_r Σ_j Â_r[i, j] W_r h_j + W_self h_i).
+    """h_i' = ReLU(Σ_r Σ_j Â_r[i, j] W_r h_j + W_self h_i + b).
 
     The relations' matrices only ever multiply one vector per anchor: the anchor's own, which the
     words receive, and the weighted sum of the words, which the anchor receives.
     """
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, *, bias: bool = False) -> None:
         super().__init__()
         self.relations = nn.ModuleList(nn.Linear(size, size, bias=False) for _ in RELATIONS)
-        self.loop = nn.Linear(size, size, bias=False)
+        self.loop = nn.Linear(size, size, bias=bias)
 
     def forward(
         self, states: Tensor, one_hot: Tensor, to_anchors: Tensor, to_words: Tensor | None = None

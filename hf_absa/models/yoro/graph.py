@@ -22,6 +22,7 @@ _FAR = 1e4
 class GraphRules:
     relations: tuple[str, ...] = RELATIONS
     distance_weights: bool = True
+    opinion_edges: str = "nearest"
 
 
 class Star(NamedTuple):
@@ -110,15 +111,10 @@ def build_star(
     itself = anchors[..., None] == torch.arange(length, device=depths.device)  # [passes, slots, words]
     is_anchor = itself.any(1, keepdim=True)
     opinion_words = in_lexicon[:, None] & ~inside.any(1, keepdim=True)
-    linked = torch.stack(
-        [
-            phrase,
-            is_anchor.expand_as(phrase),
-            ~phrase.any(1, keepdim=True).expand_as(phrase),
-            opinion_words & nearest_anchors(shared, anchors, TIE)[1],
-        ],
-        dim=1,
-    )
+    in_no_phrase = ~phrase.any(1, keepdim=True).expand_as(phrase)
+    is_nearest = rules.opinion_edges == "nearest"
+    hearers = nearest_anchors(shared, anchors, TIE)[1] if is_nearest else phrase | in_no_phrase
+    linked = torch.stack([phrase, is_anchor.expand_as(phrase), in_no_phrase, opinion_words & hearers], dim=1)
     switched_on = torch.tensor([name in rules.relations for name in RELATIONS], device=depths.device)
     linked &= (used[..., None] & words[:, None] & ~itself)[:, None] & switched_on[:, None, None]
     # Where one aspect holds another's anchor, the link runs both ways.
@@ -138,3 +134,23 @@ def build_star(
     return Star(
         anchors, weigh(deepest.gather(1, origins)[..., None]), weigh(deepest[:, None]) * ~is_anchor[:, None]
     )
+
+
+def over_tokens(star: Star, word_tokens: Tensor, length: int) -> Star:
+    """The same graph between `length` tokens, each with its word's edges.
+
+    Every token of an anchor gets a slot. The first tokens keep their words' slots, and the rest follow.
+
+    Args:
+        word_tokens: `[passes, words, 2]`, each word's range of tokens.
+    """
+    ranges = word_tokens.gather(1, star.anchors.clamp(min=0)[..., None].expand(-1, -1, 2))
+    first, after = (ranges * (star.anchors >= 0)[..., None]).unbind(-1)  # [passes, slots]
+    pieces = max(int((after - first).max()), 1)
+    tokens = torch.cat([first + piece for piece in range(pieces)], dim=1)  # [passes, pieces * slots]
+    used = tokens < after.repeat(1, pieces)
+    spread = within(word_tokens, length).to(star.to_anchors)[:, None]  # [passes, 1, words, tokens]
+    to_anchors, to_words = (
+        (matrix @ spread).repeat(1, 1, pieces, 1) * used[:, None, :, None] for matrix in star[1:]
+    )
+    return Star(torch.where(used, tokens, -1), to_anchors, to_words)

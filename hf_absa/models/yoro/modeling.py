@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from transformers import initialization
 
 from ...base import AbsaModel, AbsaOutput
 from ...base.modeling import Gather, pick, pool_words, within
@@ -10,7 +11,7 @@ from ...losses import Term, cross_entropy, supervised_contrastive
 from .configuration import YoroConfig
 from .corr_gcn import CorrGcnLayer, normalize
 from .extraction import tags_to_spans
-from .graph import GraphRules, Star, build_star, nearest_anchors
+from .graph import RELATIONS, GraphRules, Star, build_star, nearest_anchors, over_tokens
 from .syntax import SyntaxHead, syntax_loss
 
 _WEIGHT_TIE = 0.04
@@ -23,11 +24,25 @@ class YoroForAspectSentiment(AbsaModel):
     def build(self, hidden_size: int) -> None:
         config = self.config
         self.dropout = nn.Dropout(config.dropout)
-        self.layers = nn.ModuleList(CorrGcnLayer(hidden_size) for _ in range(config.graph_layers))
+        self.layers = nn.ModuleList(
+            CorrGcnLayer(hidden_size, bias=config.graph_bias) for _ in range(config.graph_layers)
+        )
         self.classifier = nn.Linear(hidden_size, len(config.labels))
         self.opinion_head = nn.Linear(hidden_size, len(POLARITIES)) if config.opinion_weight else None
         self.extraction_head = nn.Linear(hidden_size, 3) if config.extraction_head else None
         self.syntax_head = SyntaxHead(hidden_size) if config.syntax_head else None
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if not isinstance(module, nn.Linear):
+            return
+        if self.config.small_graph_weights and module in self.layers.modules():
+            size = module.in_features
+            bound = (6 / (size * size + (len(RELATIONS) + 1) * size)) ** 0.5
+            initialization.uniform_(module.weight, -bound, bound)
+        if self.config.graph_bias and module.bias is not None:
+            initialization.uniform_(module.bias, -(module.out_features**-0.5), module.out_features**-0.5)
 
     def read(
         self,
@@ -57,7 +72,8 @@ class YoroForAspectSentiment(AbsaModel):
             depths: `[passes, words]`, a parser's tree. Without it, the syntax head's is used.
             in_lexicon, opinion_targets, extraction_targets, syntax_targets: `[passes, words]`.
         """
-        states = pool_words(self.encode(input_ids, attention_mask, None), word_tokens)
+        tokens = self.encode(input_ids, attention_mask, None)
+        states = pool_words(tokens, word_tokens)
         words = word_tokens[..., 1] > 0
         terms: dict[str, Term] = {}
         unnamed = None
@@ -84,7 +100,12 @@ class YoroForAspectSentiment(AbsaModel):
             raise ValueError("These inputs are for other heads. Call processor.follow(model.config) first.")
 
         every_word = self.opinion_head is not None and (opinions or opinion_targets is not None)
-        features, states = self._convolve(states, star, every_word=every_word)
+        if self.config.subword_nodes:
+            between_tokens = over_tokens(star, word_tokens, tokens.shape[1])
+            features, tokens = self._convolve(tokens, between_tokens, every_word=every_word)
+            states = pool_words(tokens, word_tokens)
+        else:
+            features, states = self._convolve(states, star, every_word=every_word)
         features = features[:, : spans.shape[1]]
         opinion_words = None
         if self.opinion_head is not None and every_word:
@@ -140,6 +161,7 @@ class YoroForAspectSentiment(AbsaModel):
                 temperature=config.contrastive_temperature,
                 weight=config.contrastive_weight,
                 own=own,
+                damped=config.contrastive_form == "damped",
             )
         return terms
 

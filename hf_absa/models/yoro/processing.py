@@ -12,6 +12,7 @@ from transformers import PreTrainedTokenizerBase
 
 from ...base import AbsaConfig, AbsaProcessor, Pass, ProcessorSettings
 from ...base.configuration import check_choice
+from ...base.processing import added_setting
 from ...base.tokenization import span_array, tokenize
 from ...core import IGNORE_INDEX, POLARITIES, Example, Graph, Parse, Segment, Span
 from ...lexicon import SIDES, Lexicon, load_lexicon
@@ -30,15 +31,18 @@ class YoroSettings(ProcessorSettings):
         lexicon: `default`, `hu-liu`, `none` or a folder of word lists.
         relations: the kinds of edge to build.
         distance_weights: weigh edges by syntactic distance.
+        opinion_edges: an opinion word links to its `nearest` anchor, or marks its `existing` edges.
         pseudo_aspects: give a lone aspect company. Models with an extraction or syntax head have none.
     """
 
     lexicon: str = "default"
     relations: tuple[str, ...] = RELATIONS
     distance_weights: bool = True
+    opinion_edges: str = added_setting("nearest")
     pseudo_aspects: bool = True
 
     def __post_init__(self) -> None:
+        check_choice("opinion_edges", self.opinion_edges, ("nearest", "existing"))
         for relation in self.relations:
             check_choice("each of relations", relation, RELATIONS)
         object.__setattr__(self, "relations", tuple(name for name in RELATIONS if name in self.relations))
@@ -73,7 +77,9 @@ class YoroProcessor(AbsaProcessor):
 
     @property
     def rules(self) -> GraphRules:
-        return GraphRules(self.settings.relations, self.settings.distance_weights)
+        return GraphRules(
+            self.settings.relations, self.settings.distance_weights, self.settings.opinion_edges
+        )
 
     def graph_settings(self) -> dict[str, Any]:
         digest = hashlib.sha256(json.dumps(sorted(self.lexicon)).encode()).hexdigest()

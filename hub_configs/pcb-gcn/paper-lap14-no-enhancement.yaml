@@ -1,0 +1,2 @@
+base: paper-lap14
+enhancement: none

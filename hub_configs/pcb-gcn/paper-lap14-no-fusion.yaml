@@ -1,0 +1,2 @@
+base: paper-lap14
+fusion: false

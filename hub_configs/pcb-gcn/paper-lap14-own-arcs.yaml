@@ -1,0 +1,2 @@
+base: paper-lap14
+enhance_outer_arcs: false

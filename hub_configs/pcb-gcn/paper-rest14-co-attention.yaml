@@ -1,0 +1,2 @@
+base: paper-rest14
+fusion_form: co-attention

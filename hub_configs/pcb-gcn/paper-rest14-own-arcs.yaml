@@ -1,0 +1,2 @@
+base: paper-rest14
+enhance_outer_arcs: false

@@ -1,0 +1,2 @@
+base: minilm-mams
+opinion_edges: existing

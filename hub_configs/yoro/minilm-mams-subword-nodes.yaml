@@ -1,0 +1,2 @@
+base: minilm-mams
+subword_nodes: true
