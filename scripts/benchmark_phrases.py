@@ -10,16 +10,16 @@ from statistics import mean
 
 import torch
 
-from hf_absa.base.modeling import within
 from hf_absa.core import Span
 from hf_absa.data import fetch, load_absa
-from hf_absa.evaluation import load_examples
-from hf_absa.loading import load_predictor
+from hf_absa.inference.loading import load_predictor
+from hf_absa.models.base.modeling import within
 from hf_absa.models.yoro.edges import anchor_spans
 from hf_absa.models.yoro.graph import aspect_phrases, root_depth, shared_depths
-from hf_absa.parsers import DEFAULT_PARSER, load_parser
 from hf_absa.text.alignment import gap_depths
+from hf_absa.text.parsers import DEFAULT_PARSER, load_parser
 from hf_absa.training import AbsaCollator
+from hf_absa.training.evaluation import load_examples
 
 
 def overlaps(first: torch.Tensor, second: torch.Tensor, spans: Sequence[Span]) -> list[float]:

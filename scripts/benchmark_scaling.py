@@ -20,7 +20,7 @@ from machine import describe_machine, peak_megabytes
 
 def _rows(count: int) -> Iterator[dict[str, Any]]:
     """MAMS's validation sentences over and over, numbered so that no two are equal."""
-    from hf_absa.evaluation import load_examples
+    from hf_absa.training.evaluation import load_examples
 
     for number, example in enumerate(islice(cycle(load_examples("mams", "validation")), count)):
         aspects = [{"start": a.start, "end": a.end, "label": a.label} for a in example.aspects]
@@ -28,7 +28,7 @@ def _rows(count: int) -> Iterator[dict[str, Any]]:
 
 
 def _predict(count: int, as_one_text: bool) -> tuple[float, float]:
-    from hf_absa.loading import load_predictor
+    from hf_absa.inference.loading import load_predictor
 
     absa = load_predictor("starter", device="cpu")
     absa([row["text"] for row in _rows(64)])

@@ -71,9 +71,9 @@ def _serve(contender: Contender, connection: Connection) -> None:
 
 def _contenders(args: argparse.Namespace, scratch: Path) -> list[Contender]:
     from hf_absa import starter
-    from hf_absa.architectures import find_architecture
-    from hf_absa.export import export_model
-    from hf_absa.loading import load_predictor
+    from hf_absa.inference.export import export_model
+    from hf_absa.inference.loading import load_predictor
+    from hf_absa.models.architectures import find_architecture
 
     contenders = [Contender('Stock `pipeline("text-classification")`', "stock", ENCODER, is_trained=False)]
     for name, title in (("pair", "Pair baseline"), ("pcb-gcn", "PCB-GCN"), ("yoro", "YORO with spaCy")):
@@ -92,7 +92,7 @@ def _contenders(args: argparse.Namespace, scratch: Path) -> list[Contender]:
 
 
 def measure(contenders: list[Contender], rounds: int) -> None:
-    from hf_absa.evaluation import load_examples
+    from hf_absa.training.evaluation import load_examples
 
     examples = load_examples("mams", "test")
     rows = [{"text": e.text, "aspects": [(a.start, a.end) for a in e.aspects]} for e in examples]

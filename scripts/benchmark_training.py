@@ -16,7 +16,7 @@ from machine import describe_machine
 from transformers import TrainingArguments
 
 from hf_absa import AbsaCollator, YoroTrainer, load_absa
-from hf_absa.architectures import find_architecture
+from hf_absa.models.architectures import find_architecture
 from hf_absa.models.yoro import modeling
 from hf_absa.training.sampling import Rows
 

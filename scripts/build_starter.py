@@ -15,11 +15,11 @@ from starter_data import OPEN_DOMAIN, TRAINED_ON, Mixture, build_data, open_doma
 from hf_absa import YoroConfig, YoroProcessor
 from hf_absa.cards import CardFacts, write_model_card
 from hf_absa.core import POLARITIES
-from hf_absa.evaluation import classify, load_examples, score
-from hf_absa.loading import load_predictor
+from hf_absa.inference.loading import load_predictor
+from hf_absa.inference.starter_model import PACKED
+from hf_absa.inference.starter_model.packing import pack, unpack
 from hf_absa.metrics import expected_calibration_error
-from hf_absa.starter_model import PACKED
-from hf_absa.starter_model.packing import pack, unpack
+from hf_absa.training.evaluation import classify, load_examples, score
 from hf_absa.training.recipe import read_recipe
 from hf_absa.training.run import run_recipe
 

@@ -16,8 +16,8 @@ from machine import describe_machine, library_versions
 
 from hf_absa.core import Example
 from hf_absa.data import ReadOptions, load_absa
-from hf_absa.evaluation import classify, load_examples, score
-from hf_absa.loading import load_predictor
+from hf_absa.inference.loading import load_predictor
+from hf_absa.training.evaluation import classify, load_examples, score
 from hf_absa.training.recipe import names, read_recipe, select
 from hf_absa.training.run import run_recipe
 

@@ -9,14 +9,14 @@ from pathlib import Path
 
 from datasets import Dataset, DatasetDict, concatenate_datasets
 
-from hf_absa.base import AbsaProcessor
 from hf_absa.core import POLARITIES, Aspect, Example
 from hf_absa.data import BENCHMARKS, fetch, load_absa
 from hf_absa.data.graphs import attach_graphs
 from hf_absa.data.rows import to_dataset
-from hf_absa.evaluation import load_examples
-from hf_absa.lexicon import SIDES, load_lexicon
+from hf_absa.models.base import AbsaProcessor
+from hf_absa.text.lexicon import SIDES, load_lexicon
 from hf_absa.training.augmentation import join_clauses
+from hf_absa.training.evaluation import load_examples
 
 TRAINED_ON = ("rest14", "lap14", "rest16", "mams")
 OPEN_DOMAIN = ("device", "service")

@@ -8,7 +8,7 @@ import pytest
 
 from hf_absa import AbsaError, load_exported
 from hf_absa.cli import main
-from hf_absa.export import export_model, writing
+from hf_absa.inference.export import export_model, writing
 from tests import tiny
 
 INPUTS = [*tiny.ROWS, {"text": "and then " * 200 + "great tea", "aspects": ["tea", "wifi"]}]

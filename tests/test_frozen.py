@@ -10,11 +10,11 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoProcessor, pipeline
 
 from hf_absa import AbsaError, PairForAspectSentiment, PairProcessor, load_absa
-from hf_absa.architectures import ARCHITECTURES
-from hf_absa.base.checkpoint_format import FORMAT_VERSION
 from hf_absa.cli import main
 from hf_absa.data import stored
 from hf_absa.data.graphs import attach_graphs
+from hf_absa.models.architectures import ARCHITECTURES
+from hf_absa.models.base.checkpoint_format import FORMAT_VERSION
 
 CURRENT = FROZEN / f"v{FORMAT_VERSION}"
 FROZEN_OUTPUTS = sorted(FROZEN.glob("v*/outputs/*.json"))
@@ -30,7 +30,9 @@ def approximately(value):
 
 @pytest.mark.parametrize("file", FROZEN_OUTPUTS, ids=lambda file: f"{file.parents[1].name}-{file.stem}")
 def test_the_outputs_have_not_changed(file, monkeypatch):
-    monkeypatch.setattr("hf_absa.base.processing.load_parser", lambda name: pytest.fail(f"{name} was loaded"))
+    monkeypatch.setattr(
+        "hf_absa.models.base.processing.load_parser", lambda name: pytest.fail(f"{name} was loaded")
+    )
     found = json.loads(json.dumps(outputs(file.parents[1], file.stem)))
     assert found == approximately(json.loads(file.read_text()))
 

@@ -1,7 +1,7 @@
 import pytest
 
 from hf_absa import AbsaError
-from hf_absa.lexicon import load_lexicon
+from hf_absa.text.lexicon import load_lexicon
 
 
 def test_the_default_has_vaders_words_and_review_words():

@@ -3,7 +3,7 @@ import math
 import pytest
 import torch
 
-from hf_absa.losses import supervised_contrastive
+from hf_absa.models.losses import supervised_contrastive
 
 
 def double_loop(features, labels, temperature):

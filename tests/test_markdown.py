@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from hf_absa.markdown import code_span, escape_markdown
+from hf_absa.io.markdown import code_span, escape_markdown
 
 TEXTS = [
     "<script>alert(1)</script>",

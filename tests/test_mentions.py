@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hf_absa.mentions import find_mentions, fold
+from hf_absa.text.mentions import find_mentions, fold
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 import reproduce
 import results_tables
 
-from hf_absa.architectures import find_architecture
 from hf_absa.data import load_absa, save_prepared
+from hf_absa.models.architectures import find_architecture
 from hf_absa.training.recipe import check_names, names, read_recipe, select
 from tests import tiny
 

@@ -12,12 +12,13 @@ from starter_data import read_sentences
 from transformers import pipeline
 
 import hf_absa
-from hf_absa import AbsaError, starter_model
-from hf_absa.starter_model import PACKED, packing
+from hf_absa import AbsaError
+from hf_absa.inference import starter_model
+from hf_absa.inference.starter_model import PACKED, packing
 
 
 def test_the_starter_reads_once_and_needs_no_parser(monkeypatch):
-    monkeypatch.setattr("hf_absa.base.processing.load_parser", None)
+    monkeypatch.setattr("hf_absa.models.base.processing.load_parser", None)
     absa, calls = pipeline("aspect-sentiment", model=hf_absa.starter()), []
     absa.model.encoder.register_forward_hook(lambda *_: calls.append(1))
     screen, battery = absa("The screen is gorgeous but the battery dies by noon.")
@@ -68,12 +69,12 @@ def test_packing_loses_little_and_checks_the_base(encoders, one_pass_checkpoint,
 def test_callers_at_once_build_it_once_and_see_it_whole(tmp_path, monkeypatch):
     built = []
 
-    def unpack(packed, folder):
+    def unpack(packed, folder, revision):
         built.append(folder)
         folder.mkdir()
-        for name in starter_model._NEEDED:
+        for name in ("config.json", "model.safetensors", "processor_config.json", "tokenizer.json"):
             time.sleep(0.02)
-            (folder / name).touch()
+            (folder / name).write_text("whole")
 
     monkeypatch.setattr(packing, "unpack", unpack)
     monkeypatch.setattr(starter_model, "cached_assets_path", lambda *_: tmp_path)
@@ -83,6 +84,8 @@ def test_callers_at_once_build_it_once_and_see_it_whole(tmp_path, monkeypatch):
 
     Path(hf_absa.starter(), "tokenizer.json").unlink()
     assert Path(hf_absa.starter(), "tokenizer.json").exists()
+    Path(hf_absa.starter(), "model.safetensors").write_text("who")
+    assert Path(hf_absa.starter(), "model.safetensors").read_text() == "whole"
 
 
 def test_the_model_labelled_sentences_are_well_formed():

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers,
 from transformers import AutoConfig, AutoModel, PreTrainedTokenizerFast, TrainingArguments, set_seed
 
 from hf_absa import YoroTrainer, load_absa
-from hf_absa.architectures import find_architecture
+from hf_absa.models.architectures import find_architecture
 
 TRAIN_FILE = Path(__file__).parents[1] / "examples" / "train.jsonl"
 ROWS = [json.loads(line) for line in TRAIN_FILE.read_text("utf-8").splitlines()]

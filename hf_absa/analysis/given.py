@@ -1,71 +1,60 @@
 """The aspects that a row brings with it."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
 from ..core import AbsaError, Span
-from ..mentions import fold
-from ..readers.records import as_text, is_blank, shorten, whole_number
-from ..readers.tables import Table
-from .columns import ASPECT_NAMES, END_NAMES, START_NAMES, named_column
+from ..io.cells import is_blank, shorten
+from ..io.columns import USUAL_NAMES, named_column, sample_columns
+from ..io.json_values import parse_json
+from ..io.tables import Table
+from ..text.locate import locate, mention_cells, read_mention
+from ..text.mentions import find_mentions, fold
+from ..text.segmentation import check_aspect_length
 
 Given = str | Span
+_SURE_NAMES = ("aspects", "aspect", "aspect term", "aspect terms")
 
 
 @dataclass(frozen=True)
 class AspectColumns:
     aspect: int
-    offsets: tuple[int, int] | None
+    offsets: tuple[int, ...]
 
     @classmethod
-    def find(cls, table: Table, name: str | None) -> Self | None:
-        aspect = named_column(table, name, "--aspect-column") if name else table.find_column(ASPECT_NAMES)
-        if aspect is None:
-            return None
-        start, end = table.find_column(START_NAMES), table.find_column(END_NAMES)
-        return cls(aspect, None if start is None or end is None else (start, end))
+    def find(cls, table: Table, name: str | None, text: int) -> Self | None:
+        aspect = named_column(table, name, "--aspect-column") if name else table.find_column(_SURE_NAMES)
+        # "term" and "target" mean many things, so such a column must hold words of its review.
+        if aspect is None and (aspect := table.find_column(USUAL_NAMES["aspect"])) is not None:
+            cells = sample_columns(table)
+            pairs = [pair for pair in zip(cells[text], cells[aspect], strict=True) if pair[1] is not None]
+            if aspect == text or not pairs or not all(find_mentions(str(a), str(b)) for a, b in pairs):
+                return None
+        start, end = (table.find_column(USUAL_NAMES[role]) for role in ("start", "end"))
+        return None if aspect is None else cls(aspect, () if start is None or end is None else (start, end))
 
     def read(self, values: list[Any], text: str) -> list[Given] | None:
         """The row's terms and spans, or None where its cell is blank."""
         cell = values[self.aspect]
         if isinstance(cell, str) and cell.lstrip().startswith("["):
-            with suppress(ValueError, RecursionError):  # Then it is a term with a bracket.
-                cell = json.loads(cell)
+            with suppress(ValueError):  # Then it is a term with a bracket.
+                cell = parse_json(cell)
         if isinstance(cell, list | tuple):
-            return [_item(item, text) for item in cell]
-        if is_blank(cell):
-            return None
-        if self.offsets and not isinstance(cell, dict):
-            return [_mention(cell, values[self.offsets[0]], values[self.offsets[1]], text)]
-        return [_item(cell, text)]
+            return [_given(item, text) for item in cell]
+        return None if is_blank(cell) else [_given(cell, text, *(values[at] for at in self.offsets))]
 
 
-def _item(item: Any, text: str) -> Given:
-    if isinstance(item, dict):
-        term, start, end = (
-            next((item[name] for name in names if item.get(name) is not None), None)
-            for names in (("aspect", "term", "text"), START_NAMES, END_NAMES)
-        )
-        return _mention(term, start, end, text)
-    if isinstance(item, list | tuple) and len(item) == 2:
-        return _mention(None, item[0], item[1], text)
+def _given(item: Any, text: str, *offsets: Any) -> Given:
     if isinstance(item, list | tuple):
-        raise AbsaError(f"the aspect {shorten(item)} is not a term or a [start, end] pair")
-    return _mention(item, None, None, text)
-
-
-def _mention(term: Any, start: Any, end: Any, text: str) -> Given:
-    term, start, end = as_text(term, "the aspect"), whole_number(start, "start"), whole_number(end, "end")
-    if start is None and end is None and term is not None and fold(term):
-        return term
-    if start is None or end is None:
-        raise AbsaError("an aspect needs a term, or both a start and an end")
-    if not 0 <= start < end <= len(text) or text[start:end].isspace():
-        raise AbsaError(
-            f"the span {start} to {end} holds no word of the text, which has {len(text)} characters"
-        )
-    if term is not None and fold(term) != fold(text[start:end]):
-        raise AbsaError(f"the text at {start} to {end} is {shorten(text[start:end])}, not {shorten(term)}")
-    return start, end
+        if len(item) != 2:
+            raise AbsaError(f"the aspect {shorten(item)} is not a term or a [start, end] pair")
+        mention = read_mention(None, *item)
+    else:
+        mention = read_mention(*mention_cells(item)[:3] if isinstance(item, dict) else (item, *offsets))
+    # A term that its review does not hold comes back with no label.
+    is_term = mention.start is None and mention.end is None and fold(mention.term or "")
+    spans = find_mentions(text, str(mention.term)) if is_term else locate(text, mention)
+    for start, end in spans[:1]:
+        check_aspect_length(text[start:end])
+    return str(mention.term) if is_term else spans[0]

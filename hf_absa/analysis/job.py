@@ -9,21 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from ..core import AbsaError
-from ..report import Report, SplitFinder
-from . import model
-from .columns import named_column
-from .destination import open_destination, refuse_overwriting, writing
+from ..io.columns import named_column
+from ..io.destination import open_destination, refuse_overwriting, writing
+from ..io.writers.excel import check_excel_row
 from .layout import Layout
-from .options import Options
+from .options import Options, listed
+from .output import open_results, output_format
 from .progress import scored_chunks
 from .ranks import Ranks
+from .report import Report, SplitFinder
 from .results import Result, Summary, set_aside
 from .reviews import Reviews
-from .scoring import Scorer, require_aspects
+from .scoring import Scorer
 from .source import open_source
-from .survey import survey
 from .topics import read_terms, topic_files
-from .writers import check_excel_row, open_writer, output_format
 
 logger = logging.getLogger(__name__)
 
@@ -36,70 +35,79 @@ def run_job(
 ) -> Summary:
     """Only the first rank writes, and only its summary is filled. `collect` gets each chunk's results."""
     inputs = [source] if isinstance(source, str | PathLike) and source != "-" else []
-    refuse_overwriting(
-        [*inputs, *topic_files(options.aspects)], {"--output": options.output, "--report": options.report}
-    )
+    outputs = {"--output": options.output, "--report": options.report}
+    refuse_overwriting([*inputs, *topic_files(options.aspects)], outputs)
     if options.report is not None and Path(options.report).suffix.lower() not in (".html", ".htm"):
         raise AbsaError(f"The report is a web page. Give it a name that ends in .html, not {options.report}.")
     if ranks.size > 1 and not inputs:
         raise AbsaError("Several processes cannot share standard input. Give them a file.")
-    format = output_format(options)
+    format, summary = output_format(options), Summary(options.min_score)
     terms = None if options.aspects is None else read_terms(options.aspects)
 
     with ExitStack() as stack:
-        reviews = Reviews.of(stack.enter_context(open_source(source, options)), options)
-        splits = _split_finder(reviews, options)
-        checks = [lambda review: splits.observe(review.values)] if options.report else []
+        reviews = Reviews(table := stack.enter_context(open_source(source, options)), options)
+        chosen = [named_column(table, name, "--split-by") for name in listed(options.split_by)]
+        finder = SplitFinder(
+            table.columns, chosen=chosen, skip=reviews.used_columns, order=options.date_order
+        )
+        checks = [lambda review: finder.observe(review.values)] if options.report else []
         if format == "xlsx":
-            checks.append(partial(check_excel_row, reviews.table))
-        found = survey(reviews, checks)
+            checks.append(lambda review: check_excel_row(review.number, review.values))
+        found, splits = reviews.survey(checks), finder.splits()
+        for note in [*table.notes, *finder.notes] if ranks.index == 0 else ():
+            logger.warning("%s: %s", table.name, note)
 
         # The results are opened first and so finish last: their journal outlives a failed report.
         output, page = (
             stack.enter_context(open_destination(name)) if name is not None and ranks.index == 0 else None
-            for name in (options.output, options.report)
+            for name in outputs.values()
         )
-        predictor = model.load(options, ranks.device)
-        named = terms is not None or found.any_given or not found.rows
-        require_aspects(
-            predictor, named=named, model=model.short_name(options.model), source=reviews.table.name
-        )
+        predictor = _load_model(options, ranks)
+        if found.rows and terms is None and not found.any_given and not predictor.extracts:
+            raise AbsaError(
+                f"The checkpoint {_short_name(options.model)!r} classifies aspects but cannot find them, and "
+                f'{table.name} names none. Pass --aspects "food, service" or a file of topics, or name a '
+                "column of them with --aspect-column."
+            )
         scorer = Scorer(predictor, terms, options.all_scores)
         scored = stack.enter_context(closing(scored_chunks(reviews, found, scorer, options, ranks, output)))
         if ranks.index:
             next(scored, None)  # Does this rank's whole share, and yields nothing.
-            return Summary(options.min_score)
+            return summary
 
         logger.info("%s", reviews.describe(found.rows))
-        layout = Layout(
-            reviews.table, found.kinds, options, predictor.labels, any(t.topic for t in terms or ())
-        )
-        report = stack.enter_context(closing(Report(predictor.labels, splits.splits()))) if page else None
-        summary = Summary(options.min_score)
-        with open_writer(format, output, layout) as write:
-            if collect:
-                collect(layout, [])
-            for chunk, findings in scored:
-                results = [set_aside(*pair, options.min_score) for pair in zip(chunk, findings, strict=True)]
-                write(results)
-                if collect:
-                    collect(layout, results)
-                for result in results:
-                    summary.add(result)
-                    if report:
-                        report.add(result.review.text, result.review.values, result.labelled)
+        has = {"topic": any(term.topic for term in terms or ()), "text_column": len(reviews.text_columns) > 1}
+        layout = Layout(table, found.kinds, options, predictor.labels, has)
+        report = stack.enter_context(closing(Report(predictor.labels, splits))) if page else None
+        takers = [stack.enter_context(open_results(format, output, layout, summary))] if output else []
+        if collect:
+            collect(layout, [])
+            takers.append(partial(collect, layout))
+        for chunk, findings in scored:
+            results = [set_aside(*pair, options.min_score) for pair in zip(chunk, findings, strict=True)]
+            for take in takers:
+                take(results)
+            for result in results:
+                summary.add(result)
+                if report:
+                    report.add(result.review.texts, result.review.values, result.labelled)
         if page and report:
-            html = report.render(
-                source=Path(reviews.table.name).name,
-                model=model.short_name(options.model),
-                remarks=summary.remarks(),
-            )
+            facts = {"source": Path(table.name).name, "model": _short_name(options.model)}
+            html = report.render(**facts, remarks=[*summary.remarks(), *finder.notes])
             with writing(page.name):
                 page.stream.write(html.encode())
     return summary
 
 
-def _split_finder(reviews: Reviews, options: Options) -> SplitFinder:
-    names = [options.split_by] if isinstance(options.split_by, str) else options.split_by
-    chosen = [named_column(reviews.table, name, "--split-by") for name in names or ()]
-    return SplitFinder(reviews.table.columns, chosen=chosen, skip=reviews.used_columns)
+def _load_model(options: Options, ranks: Ranks) -> Any:
+    from ..inference.loading import load_predictor  # It takes seconds, so the input is checked first.
+
+    device = ranks.device if options.device is None else options.device
+    return load_predictor(options.model, device=device, batch_size=options.batch_size)
+
+
+def _short_name(model: Any) -> str:
+    """A report gets passed around, so it names a folder without the path to it."""
+    if not isinstance(model, str | PathLike):
+        model = getattr(getattr(model, "model", None), "name_or_path", None) or "given as a pipeline"
+    return Path(model).resolve().name if Path(model).is_dir() else str(model)

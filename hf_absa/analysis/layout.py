@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..readers.tables import Table, column_key
+from ..io.tables import Table, column_key
 from .options import Options
 from .results import Result
 
@@ -16,14 +16,14 @@ class Layout:
     kinds: list[set[type]]
     options: Options
     labels: Sequence[str]
-    has_topics: bool
+    has: dict[str, bool]
+    """Whether results have a `topic`, and whether a `text_column`."""
 
     @cached_property
     def fields(self) -> dict[str, type]:
         """What a table adds to the input's columns."""
-        fields: dict[str, type] = {"row": int, "aspect": str}
-        if self.has_topics:
-            fields["topic"] = str
+        fields: dict[str, type] = {"row": int, "text_column": str, "aspect": str, "topic": str}
+        fields = {name: kind for name, kind in fields.items() if self.has.get(name, True)}
         fields |= {"start": int, "end": int, "label": str, "score": float, "opinions": str}
         if self.options.all_scores:
             fields |= {f"score_{label}": float for label in self.labels}
@@ -52,6 +52,21 @@ class Layout:
                     name = f"{name or 'column'}_{position}"
             names[name] = None
         return list(names)
+
+    @cached_property
+    def result_keys(self) -> list[str]:
+        return ["aspects"] if self.options.min_score is None else ["aspects", "unsure"]
+
+    @cached_property
+    def record_keys(self) -> list[str]:
+        """For JSON Lines. Programs read the results' keys, so here it is the input's that give way."""
+        keys = []
+        for name in self.unique_columns:
+            is_taken = name in self.result_keys
+            while is_taken and name in self.unique_columns:
+                name = f"input_{name}"
+            keys.append(name)
+        return keys + self.result_keys
 
     def cells(self, result: Result) -> Iterator[list[Any]]:
         """The fields' values for each aspect. A review without one still gets a row."""

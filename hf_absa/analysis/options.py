@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from os import PathLike
 from typing import Any
 
 from ..core import AbsaError
+from ..io.files import File
 
-File = str | PathLike[str]
+OUTPUT_FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
+
 AspectList = File | Sequence[str] | Mapping[str, str | Sequence[str]]
 
 
@@ -23,8 +24,10 @@ class Options:
     min_score: float | None = None
     all_scores: bool = False
     split_by: str | Sequence[str] | None = None
+    day_first: bool = False
+    month_first: bool = False
 
-    text_column: str | None = None
+    text_column: str | Sequence[str] | None = None
     aspect_column: str | None = None
     ignore_given_aspects: bool = False
     input_format: str | None = None
@@ -45,9 +48,20 @@ class Options:
             raise AbsaError(f"--batch-size must be at least 1, not {self.batch_size}.")
         if self.split_by and self.report is None:
             raise AbsaError("--split-by shapes the report. Add --report FILE.html.")
+        if self.day_first and self.month_first:
+            raise AbsaError("Give either --day-first or --month-first.")
         if self.aspect_column is not None and not self.uses_given_aspects:
             raise AbsaError("--aspect-column cannot go with --aspects or --ignore-given-aspects.")
 
     @property
+    def date_order(self) -> str:
+        return "day-first" if self.day_first else "month-first" if self.month_first else ""
+
+    @property
     def uses_given_aspects(self) -> bool:
         return self.aspects is None and not self.ignore_given_aspects
+
+
+def listed(names: str | Sequence[str] | None) -> list[str]:
+    """For an option that takes one name or several."""
+    return [names] if isinstance(names, str) else list(names or ())

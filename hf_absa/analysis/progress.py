@@ -7,18 +7,16 @@ from itertools import islice, zip_longest
 from tqdm.auto import tqdm
 
 from ..core import AbsaError
-from . import model
-from .destination import Destination, writing
+from ..io.destination import Destination, writing
 from .journal import Journal
 from .options import Options
 from .ranks import Ranks
-from .reviews import Review, Reviews, digest
+from .reviews import Review, Reviews, Survey, digest
 from .scoring import Finding, Scorer
-from .survey import Survey
 
 logger = logging.getLogger(__name__)
 
-_JOURNAL_FORMAT = 1
+_JOURNAL_FORMAT = 2
 
 
 def scored_chunks(
@@ -31,14 +29,16 @@ def scored_chunks(
 ) -> Generator[tuple[list[Review], list[list[Finding]]]]:
     journal = None
     if output and output.journal:
+        from ..inference.loading import model_fingerprint
+
         settings = {
             "program": _JOURNAL_FORMAT,
-            "model": model.fingerprint(options.model),
+            "model": model_fingerprint(options.model),
             "options": [scorer.terms, options.all_scores, options.min_score],
         }
         with writing(output.name):
             journal = Journal(output.journal, settings, survey.digests)
-    done = ranks.from_first(journal.done if journal else 0)
+    done = ranks.gather(journal.done if journal else 0)[0]
 
     chunks = _unchanged_chunks(reviews, survey)
     saved = journal.replay() if journal else None

@@ -2,14 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import islice
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
-Answer = TypeVar("Answer")
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -18,47 +14,30 @@ class Ranks:
 
     index: int = 0
     size: int = 1
-    device: str | None = None
+    device: Any = None
 
-    def from_first(self, value: Any) -> Any:
+    @classmethod
+    def launched(cls) -> Self:
+        if int(os.environ.get("WORLD_SIZE") or 1) < 2 or not {"RANK", "MASTER_ADDR"} <= os.environ.keys():
+            return cls()
+        from accelerate import PartialState
+        from accelerate.utils import is_cuda_available
+
+        # One chunk can take long on a CPU.
+        state = PartialState(cpu=not is_cuda_available(), timeout=timedelta(hours=6))
+        return cls(state.process_index, state.num_processes, state.device)
+
+    def gather(self, value: Any) -> list[Any]:
+        """Every rank's value, in order."""
         if self.size == 1:
-            return value
-        import torch.distributed as dist
+            return [value]
+        from accelerate.utils import gather_object
 
-        box = [value]
-        dist.broadcast_object_list(box, src=0)
-        return box[0]
+        return gather_object([value])
 
-    def share(self, items: Iterable[Item], work: Callable[[Item], Answer]) -> Iterator[tuple[Item, Answer]]:
+    def share(self, items: Iterable[Any], work: Callable[[Any], Any]) -> Iterator[tuple[Any, Any]]:
         """Each rank works on one item of every round. The first gets all answers in order; the rest, none."""
         remaining = iter(items)
         while round_ := list(islice(remaining, self.size)):
-            answer = work(round_[self.index]) if self.index < len(round_) else None
-            yield from zip(round_, self._gather(answer), strict=False)
-
-    def _gather(self, answer: Any) -> list[Any]:
-        if self.size == 1:
-            return [answer]
-        import torch.distributed as dist
-
-        answers = [None] * self.size if self.index == 0 else None
-        dist.gather_object(answer, answers, dst=0)
-        return answers or []
-
-
-@contextmanager
-def launched_ranks() -> Iterator[Ranks]:
-    if int(os.environ.get("WORLD_SIZE") or 1) < 2 or not {"RANK", "MASTER_ADDR"} <= os.environ.keys():
-        yield Ranks()
-        return
-    import torch
-    import torch.distributed as dist
-
-    # Only small Python objects travel, so gloo serves GPUs as well. One chunk can take long on a CPU.
-    dist.init_process_group("gloo", timeout=timedelta(hours=6))
-    gpus = torch.cuda.device_count()
-    device = f"cuda:{int(os.environ.get('LOCAL_RANK', 0)) % gpus}" if gpus else None
-    try:
-        yield Ranks(dist.get_rank(), dist.get_world_size(), device)
-    finally:
-        dist.destroy_process_group()
+            answers = self.gather(work(round_[self.index]) if self.index < len(round_) else None)
+            yield from zip(round_, answers * (self.index == 0), strict=False)

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..io.results import REPEATED_CELL_CHARACTERS
 from .reviews import Review
 from .scoring import Finding
 
@@ -35,13 +36,14 @@ class Summary:
     blank: int = 0
     unsure: int = 0
     not_found: int = 0
+    shortened: int = 0
     labels: Counter[str] = field(default_factory=Counter)
 
     def add(self, result: Result) -> None:
         labelled = result.labelled
         self.reviews += 1
         self.without_aspect += not labelled
-        self.blank += not result.review.text.strip()
+        self.blank += not "".join(result.review.texts.values()).strip()
         self.unsure += len(result.unsure)
         self.not_found += len(result.aspects) - len(labelled)
         self.labels.update(finding["label"] for finding in labelled)
@@ -63,7 +65,11 @@ class Summary:
     def __str__(self) -> str:
         shares = ", ".join(f"{count:,} {label}" for label, count in self.labels.most_common())
         found = f"Found {_count(self.labels.total(), 'aspect mention')}{shares and ': '}{shares}."
-        return "\n".join([found, *self.remarks()])
+        long = f"For {_count(self.shortened, 'review')}, only the first row holds a cell of over "
+        long += (
+            f"{REPEATED_CELL_CHARACTERS:,} characters. hf-absa fills the others in when it reads the file."
+        )
+        return "\n".join([found, *self.remarks(), *[long] * bool(self.shortened)])
 
 
 def _count(number: int, noun: str) -> str:

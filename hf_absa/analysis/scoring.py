@@ -1,68 +1,67 @@
 """Ask the model about one chunk of reviews."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
-from ..core import AbsaError
+from ..text.markup import PlainText
+from .given import Given
 from .reviews import Review
 from .topics import Term, find_terms
 
 Finding = dict[str, Any]
-"""One entry of the pipeline's output, and its "topic" if it has one."""
+"""One entry of the pipeline's output, with its "topic" and its "text_column" if it has them."""
 
-_DECIMALS = 4
-
-
-class Predictor(Protocol):
-    labels: list[str]
-    extracts: bool
-
-    def __call__(self, inputs: list[Any], /, **options: Any) -> list[list[Finding]]: ...
+_DECIMALS = 4  # Later digits vary with the number of threads, and mean nothing.
 
 
 @dataclass(frozen=True)
 class Scorer:
-    predictor: Predictor
+    predictor: Any
     terms: list[Term] | None
     all_scores: bool
 
     def __call__(self, chunk: list[Review]) -> list[list[Finding]]:
-        inputs: dict[int, Any] = {}
-        topics: dict[int, list[str | None]] = {}
-        for review in chunk:
-            if self.terms is not None:
-                if mentions := find_terms(review.text, self.terms):
-                    inputs[review.number] = {"text": review.text, "aspects": [span for span, _ in mentions]}
-                    topics[review.number] = [topic for _, topic in mentions]
-            elif review.given:
-                inputs[review.number] = {"text": review.text, "aspects": review.given}
-            elif review.given is None and self.predictor.extracts and review.text.strip():
-                inputs[review.number] = review.text
+        inputs, asked = [], []
+        for row, review in enumerate(chunk):
+            for column, text in review.texts.items():
+                plain = PlainText(text)
+                aspects, topics = self._aspects(plain, review.given)
+                if plain.text.strip() if aspects is None else aspects:
+                    inputs.append(plain.text if aspects is None else {"text": plain.text, "aspects": aspects})
+                    asked.append((row, column, plain, topics))
 
-        options = {"top_k": None} if self.all_scores else {}
-        answers = self.predictor(list(inputs.values()), **options) if inputs else []
-        found = {number: list(map(_rounded, answer)) for number, answer in zip(inputs, answers, strict=True)}
-        for number, names in topics.items():
-            for finding, topic in zip(found[number], names, strict=True):
-                if topic is not None:
-                    finding["topic"] = topic
-        return [found.get(review.number, []) for review in chunk]
+        answers = self.predictor(inputs, **{"top_k": None} if self.all_scores else {}) if inputs else []
+        findings: list[list[Finding]] = [[] for _ in chunk]
+        for (row, column, plain, topics), answer in zip(asked, answers, strict=True):
+            for number, entry in enumerate(answer):
+                added = {"topic": topics and topics[number], "text_column": column}
+                findings[row].append(_finding(entry, plain) | {k: v for k, v in added.items() if v})
+        return findings
 
-
-def require_aspects(predictor: Predictor, *, named: bool, model: str, source: str) -> None:
-    if not named and not predictor.extracts:
-        raise AbsaError(
-            f"The checkpoint {model!r} classifies aspects but cannot find them, and {source} names none. "
-            'Pass --aspects "food, service" or a file of topics, or name a column of them with '
-            "--aspect-column."
-        )
+    def _aspects(self, plain: PlainText, given: list[Given] | None) -> tuple[list[Any] | None, list[Any]]:
+        """What to classify, or None for the model to find it, and each one's topic."""
+        if self.terms is not None:
+            mentions = find_terms(plain.text, self.terms)
+            return [span for span, _ in mentions], [topic for _, topic in mentions]
+        if given is None:
+            return None if self.predictor.extracts else [], []
+        return [
+            PlainText(a).text.strip() or a if isinstance(a, str) else plain.from_given(a) for a in given
+        ], []
 
 
-def _rounded(finding: Finding) -> Finding:
-    """Later digits vary with the number of threads, and mean nothing."""
-    finding = dict(finding)
-    if finding["score"] is not None:
-        finding["score"] = round(float(finding["score"]), _DECIMALS)
-    if finding.get("scores"):
-        finding["scores"] = {label: round(float(p), _DECIMALS) for label, p in finding["scores"].items()}
+def _finding(entry: Finding, plain: PlainText) -> Finding:
+    """Rounded, and with offsets into the text as given."""
+    if entry["label"] is None:
+        return entry
+
+    def placed(item: Finding, key: str) -> Finding:
+        start, end = plain.to_given((item["start"], item["end"]))
+        return item | {key: plain.given[start:end], "start": start, "end": end}
+
+    finding = placed(entry, "aspect") | {"score": round(float(entry["score"]), _DECIMALS)}
+    if entry.get("scores"):
+        finding["scores"] = {label: round(float(p), _DECIMALS) for label, p in entry["scores"].items()}
+    if entry.get("opinions"):
+        finding["opinions"] = [placed(opinion, "word") for opinion in entry["opinions"]]
     return finding

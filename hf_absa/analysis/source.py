@@ -1,111 +1,67 @@
 """Open whatever holds the reviews as a table."""
 
-import shutil
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..core import AbsaError
-from ..readers.tables import Row, Table, open_table, read_lines, table_format
-from ..readers.text import existing_file
-from .columns import TEXT_NAMES
-from .options import Options
+from ..io.columns import USUAL_NAMES, with_nested_fields
+from ..io.files import plain_file
+from ..io.results import restore_results
+from ..io.tables import Row, Table, open_table, table_format
+from ..io.tables.objects import open_records
+from ..io.tables.typed import open_typed
+from ..io.text import encoding_notes, read_lines
+from .options import Options, listed
 
 INPUT_FORMATS = ("csv", "tsv", "xlsx", "jsonl", "json", "parquet", "txt")
-_SAMPLE_ROWS = 100
 
 
 @contextmanager
 def open_source(source: Any, options: Options) -> Iterator[Table]:
     """A file, "-" for standard input, a list of texts or records, a pandas frame or a Dataset."""
+    texts, others = listed(options.text_column), [*listed(options.split_by), *listed(options.aspect_column)]
     if isinstance(source, list | tuple):
-        yield _open_list(source)
-    elif not isinstance(source, str | PathLike):
-        yield open_table(source)
-    elif source == "-" or Path(source).is_fifo():
-        with _spooled(source) as copy:
-            name = "standard input" if source == "-" else str(source)
-            try:
-                yield replace(_open_file(copy, options), name=name)
-            except AbsaError as error:
-                raise AbsaError(str(error).replace(str(copy), name)) from None
+        records = [item if isinstance(item, dict) else {"text": item} for item in source]
+        table = open_records("the list", "list", lambda: enumerate(records, 1))
+        yield with_nested_fields(replace(table, columns=table.columns or ["text"]), texts, others)
+    elif isinstance(source, str | PathLike):
+        with plain_file(source) as (path, name):
+            yield replace(restore_results(with_nested_fields(_open(path, options), texts, others)), name=name)
     else:
-        yield _open_file(existing_file(source), options)
+        yield open_typed(source)
 
 
-@contextmanager
-def _spooled(source: str | PathLike[str]) -> Iterator[Path]:
-    """A stream can be read once, and the job reads its input twice."""
-    with TemporaryDirectory(prefix="hf-absa-") as folder:
-        copy = Path(folder, "input")
-        with copy.open("wb") as target:
-            if source == "-":
-                shutil.copyfileobj(sys.stdin.buffer, target)
-            else:
-                with Path(source).open("rb") as pipe:
-                    shutil.copyfileobj(pipe, target)
-        yield copy
-
-
-def _open_file(path: Path, options: Options) -> Table:
-    format = options.input_format
+def _open(path: Path, options: Options) -> Table:
+    format, encoding, named = options.input_format, options.encoding, listed(options.text_column)
     if format not in (None, *INPUT_FORMATS):
         raise AbsaError(f"--input-format is one of {', '.join(INPUT_FORMATS)}, not {format!r}.")
-    if format == "txt":
-        return _open_lines(path, options.encoding)
+    if format != "txt":
+        arguments = (named or USUAL_NAMES["text"], format, encoding, options.separator, options.sheet)
+        is_stated = format or named or options.separator or path.suffix.lower() in (".csv", ".tsv")
+        if is_stated or table_format(path, encoding) != "csv":
+            return open_table(path, *arguments)
+        # Spreadsheets save tables as .txt too, and standard input has no name to go by.
+        with suppress(AbsaError):  # Prose breaks the rules of CSV. A fault of encoding comes up again.
+            if _is_tabular(table := open_table(path, *arguments)):
+                return table
 
-    def as_table() -> Table:
-        return open_table(
-            path,
-            wanted=TEXT_NAMES if options.text_column is None else [options.text_column],
-            encoding=options.encoding,
-            separator=options.separator or ("\t" if format == "tsv" else None),
-            sheet=options.sheet,
-            format=format,
-        )
+    def lines() -> Iterator[Row]:
+        return (Row(number, [line.rstrip("\r\n")]) for number, line in read_lines(path, encoding))
 
-    stated = format or options.text_column or options.separator or path.suffix.lower() in (".csv", ".tsv")
-    if stated or table_format(path, options.encoding) != "csv":
-        return as_table()
-    # Spreadsheets save tables as .txt too, and standard input has no name to go by.
-    try:
-        table = as_table()
-        if _is_tabular(table):
-            return table
-    except AbsaError:
-        pass  # Prose breaks the rules of CSV. A fault of encoding comes up again below.
-    return _open_lines(path, options.encoding)
+    if next(lines(), None) is None:
+        raise AbsaError(f"{path} is empty.")
+    return Table(str(path), "txt", ["text"], lines, notes=encoding_notes(path, encoding))
 
 
 def _is_tabular(table: Table) -> bool:
-    rows = [row for row in islice(table.read_rows(), _SAMPLE_ROWS) if row.values]
-    named = table.find_column(TEXT_NAMES) is not None
+    rows = [row for row in islice(table.read_rows(), 100) if row.values]
+    named = table.find_column(USUAL_NAMES["text"]) is not None
     if len(table.columns) == 1:
         return named and next(table.read_rows(), Row(2, [])).line == 2
     fitting = sum(len(row.values) == len(table.columns) for row in rows)
     return (named or table.separator == "\t") and fitting >= 0.8 * len(rows)
-
-
-def _open_lines(path: Path, encoding: str | None) -> Table:
-    def rows() -> Iterator[Row]:
-        return (Row(number, [line.rstrip("\r\n")]) for number, line in read_lines(path, encoding))
-
-    if next(rows(), None) is None:
-        raise AbsaError(f"{path} is empty.")
-    return Table(str(path), "txt", ["text"], rows)
-
-
-def _open_list(items: list[Any] | tuple[Any, ...]) -> Table:
-    records = [item if isinstance(item, dict) else {"text": item} for item in items]
-    keys = list({key: None for record in records for key in record}) or ["text"]
-
-    def rows() -> Iterator[Row]:
-        return (Row(number, [record.get(key) for key in keys]) for number, record in enumerate(records, 1))
-
-    return Table("the list", "list", [str(key) for key in keys], rows)

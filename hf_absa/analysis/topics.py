@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core import AbsaError, Span
-from ..mentions import find_mentions, fold
-from ..readers.records import shorten
-from ..readers.text import read_lines
-from .options import AspectList, File
+from ..core import AbsaError, Span, located
+from ..io.cells import count_words, shorten
+from ..io.columns import USUAL_NAMES, sample_columns
+from ..io.files import File, plain_file
+from ..io.tables import open_table
+from ..io.text import read_lines
+from ..text.mentions import find_mentions, fold
+from ..text.segmentation import check_aspect_length
+from .options import AspectList
 
 MAX_TERMS = 10_000
 _FILE_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".yaml", ".yml", ".xlsx")
@@ -28,6 +34,8 @@ def read_terms(aspects: AspectList) -> list[Term]:
     terms: dict[Term, None] = {}
     for term in _terms(aspects):
         terms[term] = None
+        with located("--aspects"):
+            check_aspect_length(term.folded)
         if len(terms) > MAX_TERMS:
             raise AbsaError(f"--aspects holds more than {MAX_TERMS:,} terms.")
     if not terms:
@@ -68,6 +76,11 @@ def _terms(aspects: AspectList) -> Iterator[Term]:
         if isinstance(entry, str) and not _names_file(entry):
             yield from _line(entry, "--aspects")
             continue
+        if _holds_reviews(entry):
+            raise AbsaError(
+                f"{entry} holds reviews, but stands after --aspects, which takes terms or a file of topics. "
+                "A job reads one file of reviews: name it before --aspects."
+            )
         for number, line in read_lines(entry):
             if not line.lstrip().startswith("#"):
                 yield from _line(line, f"{entry}, line {number}")
@@ -78,6 +91,20 @@ def _names_file(entry: object) -> bool:
         return isinstance(entry, PathLike)
     # A mistyped file name must not become a term that no review holds.
     return entry.lower().endswith(_FILE_SUFFIXES) or (len(entry.encode()) < 250 and Path(entry).is_file())
+
+
+def _holds_reviews(entry: File) -> bool:
+    """A table whose text column holds phrases, or rows that end as sentences do."""
+    with suppress(AbsaError), plain_file(entry) as (path, _):
+        table = open_table(path, USUAL_NAMES["text"])
+        columns = sample_columns(table)
+        at = table.find_column(USUAL_NAMES["text"])
+        texts = [cell for cell in (columns[at] if at is not None else chain(*columns)) if cell is not None]
+        phrases = [text for text in texts if count_words(text) > 1 and text[0] != "#"]
+        if at is not None and path.suffix.lower() not in ("", ".txt"):
+            return 2 * len(phrases) > len(texts)
+        return 2 * sum(text.rstrip().endswith(tuple(".!?。")) for text in phrases) > len(columns[0])
+    return False
 
 
 def _line(line: str, place: str) -> Iterator[Term]:

@@ -1,6 +1,7 @@
 """The `hf-absa` command. Each subcommand's module gives `HELP`, `add_arguments` and `run`."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -34,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             words = [_spelling_known_to(command, word) for word in words]
     args = parser.parse_args(words)
     name = vars(args).pop("command")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would write a pipe in its own code page.
     logging.basicConfig(format="%(message)s")
     try:
         _COMMANDS[name].run(args)

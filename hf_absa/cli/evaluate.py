@@ -23,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from ..data import ReadOptions
-    from ..evaluation import classify, compare, load_examples, mistakes, score
-    from ..loading import load_predictor
+    from ..inference.loading import load_predictor
+    from ..training.evaluation import classify, compare, load_examples, mistakes, score
     from ..training.recipe import names, select
 
     if args.errors and Path(args.errors).resolve() == Path(args.dataset).resolve():

@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..drawing import explain
+    from ..inference.drawing import explain
 
     explanation = explain(args.text, args.aspects, model=args.model, tree=args.tree)
     if args.output:

@@ -10,8 +10,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..export import export_model
-    from ..loading import load_predictor
+    from ..inference.export import export_model
+    from ..inference.loading import load_predictor
 
     difference = export_model(load_predictor(args.model, device="cpu"), args.output_dir, int8=args.int8)
     print(f"Wrote {args.output_dir}. Its scores differ from the original's by {difference:.1g} on average.")

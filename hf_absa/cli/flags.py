@@ -19,7 +19,7 @@ def add_flags(parser: argparse.ArgumentParser, title: str, options: Any) -> None
 
 def add_architecture_flags(parser: argparse.ArgumentParser, *, network: bool) -> None:
     """Each architecture's graph settings and, with `network`, those of its config."""
-    from ..architectures import ARCHITECTURES
+    from ..models.architectures import ARCHITECTURES
 
     kinds: dict[str, Any] = {}
     defaults: dict[str, list[str]] = {}

@@ -7,6 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from ..core import AbsaError
+from .ranks import first_rank_speaks
 
 HELP = "Find the aspects in a file of reviews, with their sentiment, and write results and a report."
 
@@ -39,7 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("reading").add_argument
-    add("--text-column", metavar="NAME", help="the column of reviews (default: found by its name)")
+    add("--text-column", action="append", metavar="NAME",
+        help="the column of reviews; may be repeated (default: found by its name and content)")  # fmt: skip
     add(
         "--aspect-column", metavar="NAME", help="a column of aspects to classify (default: found by its name)"
     )
@@ -55,7 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--encoding", metavar="NAME", help="needed if it is not UTF-8, UTF-16 or Windows-1252")
     add("--separator", metavar="CHARACTER", help="between the cells of a CSV file (default: detected)")
-    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or by number from 1")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number from 1, or a JSON file's list")
 
     add = parser.add_argument_group("writing").add_argument
     add(
@@ -67,6 +69,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--decimal-comma", action="store_true", help="write 0,97 for 0.97 in CSV and TSV")
     add("--split-by", action="append", metavar="COLUMN",
         help="a column to split the report by; may be repeated (default: those with few values)")  # fmt: skip
+    add("--day-first", action="store_true", help="read 03/04/2025 as 3 April (default: by the column)")
+    add("--month-first", action="store_true", help="read 03/04/2025 as 4 March")
 
     add = parser.add_argument_group("running").add_argument
     add("--device", help="such as cpu or cuda:0 (default: a GPU if there is one)")
@@ -79,10 +83,11 @@ def run(args: argparse.Namespace) -> None:
 
     from ..analysis.job import run_job
     from ..analysis.options import Options
-    from ..analysis.ranks import launched_ranks
+    from ..analysis.ranks import Ranks
 
     options = Options(**{field.name: getattr(args, field.name) for field in fields(Options)})
-    with launched_ranks() as ranks:
+    with first_rank_speaks():
+        ranks = Ranks.launched()
         speaks = args.progress and ranks.index == 0
         logging.getLogger("hf_absa.analysis").setLevel(logging.INFO if speaks else logging.WARNING)
         summary = run_job(source, options, ranks=ranks)

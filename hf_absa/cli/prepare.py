@@ -19,9 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from ..architectures import find_architecture
     from ..data import ReadOptions, load_absa, push_prepared, save_prepared
-    from ..loading import readable_errors
+    from ..inference.loading import readable_errors
+    from ..models.architectures import find_architecture
     from ..training.recipe import names, select
 
     options = select(vars(args), names(ReadOptions))

@@ -1,7 +1,7 @@
-"""Plain data types and errors, free of any library."""
+"""The records and the errors, free of any library."""
 
-from .errors import AbsaError, MissingDependencyError, import_extra
-from .types import (
+from .errors import AbsaError, MissingDependencyError, import_extra, located
+from .records import (
     IGNORE_INDEX,
     POLARITIES,
     Aspect,
@@ -11,19 +11,5 @@ from .types import (
     Parse,
     Segment,
     Span,
+    check_span,
 )
-
-__all__ = [
-    "IGNORE_INDEX",
-    "POLARITIES",
-    "AbsaError",
-    "Aspect",
-    "Constituent",
-    "Example",
-    "Graph",
-    "MissingDependencyError",
-    "Parse",
-    "Segment",
-    "Span",
-    "import_extra",
-]

@@ -1,5 +1,7 @@
 """Errors that a user can mend."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
 
@@ -10,6 +12,15 @@ class AbsaError(ValueError):
 
 class MissingDependencyError(AbsaError, ImportError):
     """An optional package or parser model is not installed."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put a file and line, or an input's index, before the cause of an error."""
+    try:
+        yield
+    except AbsaError as error:
+        raise AbsaError(f"{place}: {str(error).removesuffix('.')}.") from None
 
 
 def import_extra(module: str, *, extra: str) -> ModuleType:

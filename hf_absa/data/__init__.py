@@ -1,20 +1,9 @@
 """Benchmarks and users' files as datasets."""
 
-from ..readers.options import ReadOptions
-from .benchmarks import BENCHMARKS, DataDescription, fetch
+from ..io.downloads import fetch
+from .benchmarks import BENCHMARKS, DataDescription
 from .description import describe
+from .formats.options import ReadOptions
 from .loading import load_absa
 from .prepared import push_prepared, save_prepared
 from .splits import hold_out
-
-__all__ = [
-    "BENCHMARKS",
-    "DataDescription",
-    "ReadOptions",
-    "describe",
-    "fetch",
-    "hold_out",
-    "load_absa",
-    "push_prepared",
-    "save_prepared",
-]

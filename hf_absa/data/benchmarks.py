@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..downloads import fetch
-
-__all__ = ["BENCHMARKS", "Benchmark", "DataDescription", "benchmark_name", "fetch"]
+from ..io.downloads import pinned_files
 
 _NO_TERMS = "The source states no terms."
 _SEMEVAL_TERMS = (
@@ -31,6 +29,12 @@ class Benchmark:
     """The pinned file of each published split."""
     credit: str
     terms: str
+    marks_all: bool = True
+    """False where a text may have aspects besides those that are marked."""
+
+    @property
+    def checksums(self) -> list[str]:
+        return [pinned_files()[file]["sha256"] for file in self.files.values()]
 
 
 def _semeval(year: int, task: int, domain: str, train: str, test: str) -> Benchmark:
@@ -59,13 +63,18 @@ BENCHMARKS = {
         2016, 5, "restaurants", "ABSA16_Restaurants_Train_SB1_v2.xml", "EN_REST_SB1_TEST.xml.gold"
     ),
     "twitter": Benchmark(
-        "Twitter", {"train": "twitter/train.raw", "test": "twitter/test.raw"}, "Dong et al. 2014.", _NO_TERMS
+        "Twitter",
+        {"train": "twitter/train.raw", "test": "twitter/test.raw"},
+        "Dong et al. 2014.",
+        _NO_TERMS,
+        marks_all=False,
     ),
     "arts": Benchmark(
         "ARTS restaurants",
         {"test": "arts/rest_test_enriched.json"},
         "Xing et al. 2020, ARTS, made from the SemEval-2014 restaurants of Pontiki et al. 2014.",
         _NO_TERMS,
+        marks_all=False,
     ),
 }
 

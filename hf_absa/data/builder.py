@@ -8,13 +8,13 @@ from typing import Any
 from datasets import BuilderConfig, DatasetInfo, GeneratorBasedBuilder, SplitGenerator
 
 from ..core import POLARITIES, Example
-from ..downloads import fetch, pinned_files
-from ..mentions import find_mentions
-from ..readers.arts import read_arts
-from ..readers.assemble import Reading, assemble
-from ..readers.sources import read_source
+from ..io.cache import cache_key
+from ..io.downloads import fetch
+from ..text.mentions import find_mentions
 from .benchmarks import BENCHMARKS
-from .cache import code_hash
+from .formats.arts import read_arts
+from .formats.assemble import Reading, assemble
+from .formats.sources import read_source
 from .labelling import settle_labels
 from .rows import example_to_row, row_features
 from .splits import held_out_rows
@@ -28,10 +28,10 @@ class AbsaBenchmarks(GeneratorBasedBuilder):
     ]
 
     def __init__(self, config_name: str, **settings: Any) -> None:
-        # Left to itself, the builder's cache would outlive a change of the code or of a pinned file.
-        files = BENCHMARKS[config_name].files.values()
-        version = code_hash(*(pinned_files()[file]["sha256"] for file in files))
-        super().__init__(config_name=config_name, hash=version, **settings)
+        # Left to itself, the builder's cache would outlive a new version or a change of a pinned file.
+        super().__init__(
+            config_name=config_name, hash=cache_key(*BENCHMARKS[config_name].checksums), **settings
+        )
 
     def _info(self) -> DatasetInfo:
         benchmark = BENCHMARKS[self.config.name]

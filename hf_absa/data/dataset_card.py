@@ -11,7 +11,7 @@ import yaml
 from datasets import Dataset, DatasetDict
 
 from ..core import AbsaError
-from ..markdown import escape_markdown
+from ..io.markdown import escape_markdown
 from .benchmarks import DataDescription
 from .rows import NO_LABEL, label_names
 
@@ -24,6 +24,7 @@ _COLUMNS = {
     "aspects": "Each aspect is `text[start:end]`. A `label` of -1 means that it has no usable one.",
     "parse": "The parse that came with the source.",
     "groups": "For each aspect, the id that it shares with its variants.",
+    "teaches_extraction": "False where the text may have aspects that are not marked.",
     "segments": "The stretches that a model reads, with their words, parses and graphs. Parses are "
     "model-labelled unless the source brought its own.",
     "graph_settings": "The parser and the settings that made `segments`, as JSON.",

@@ -1,22 +1,20 @@
 """Segments, parses and graphs as typed columns of a dataset."""
 
-import hashlib
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import datasets
 from datasets import Dataset, Features, List, Value
-from datasets.utils.filelock import FileLock
 
-from ..base import AbsaProcessor
 from ..core import Aspect, Example, Graph, Segment
-from ..downloads import cache_folder
-from ..parsers import parser_version
-from .rows import PARSE_FEATURE, parse_from_row, parse_to_row
+from ..io.cache import cache_key, cached_folder
+from ..io.downloads import cache_folder
+from ..models.base import AbsaProcessor
+from ..text.parsers import parser_version
+from .formats.parses import parse_from_row
+from .rows import PARSE_FEATURE, parse_to_row
 
 _INDICES = List(Value("int32"))
 _GRAPH = {
@@ -49,9 +47,9 @@ def attach_graphs(dataset: Dataset, processor: AbsaProcessor, *, num_proc: int |
     if "segments" in dataset.features and set(_settings_column(dataset)) == {settings}:
         return dataset
     # A parser's own hash changes as it runs, so the key is spelt out.
-    inputs = (dataset._fingerprint, settings, parser_version(processor.settings.parser), _code_digest())
-    key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
-    with _cache_file(key) as file:
+    key = cache_key(dataset._fingerprint, settings, parser_version(processor.settings.parser))
+
+    def annotated(folder: Path | None) -> Dataset:
         return dataset.with_format(None).map(
             _annotate,
             batched=True,
@@ -60,22 +58,13 @@ def attach_graphs(dataset: Dataset, processor: AbsaProcessor, *, num_proc: int |
             fn_kwargs={"processor": processor, "settings": settings},
             features=Features({**dataset.features, **GRAPH_FEATURES}),
             new_fingerprint=key,
-            cache_file_name=file,
+            cache_file_name=folder and str(folder / "rows.arrow"),
             num_proc=num_proc if num_proc and num_proc > 1 else None,
             desc="Parsing",
         )
 
-
-@contextmanager
-def _cache_file(key: str) -> Iterator[str | None]:
-    """Of several processes that want the same parses, one makes them and the others wait."""
-    if not datasets.is_caching_enabled():
-        yield None
-        return
-    folder = cache_folder() / "graphs"
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / f"{key}.lock"):
-        yield str(folder / f"{key}.arrow")
+    is_cached = datasets.is_caching_enabled()
+    return annotated(cached_folder(cache_folder() / "graphs" / key, annotated) if is_cached else None)
 
 
 def attached_settings(dataset: Dataset) -> dict[str, Any]:
@@ -146,14 +135,3 @@ def _settings_column(dataset: Dataset) -> list[str]:
         .unique()
         .to_pylist()
     )
-
-
-@cache
-def _code_digest() -> str:
-    package = Path(__file__).parents[1]
-    sources = [
-        file for part in ("base", "models", "parsers", "text") for file in (package / part).rglob("*.py")
-    ]
-    return hashlib.sha256(
-        b"".join(file.read_bytes() for file in sorted([*sources, Path(__file__)]))
-    ).hexdigest()

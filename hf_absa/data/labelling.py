@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from ..core import POLARITIES, AbsaError, Example
-from ..readers.assemble import Reading
-from ..readers.labels import CONFLICT, label_key, name_labels, order_labels
-from ..readers.limits import MAX_LABELS
-from ..readers.records import shorten
+from ..core.limits import MAX_LABELS
+from ..io.cells import shorten
+from .formats.assemble import Reading
+from .formats.labels import CONFLICT, label_key, name_labels, order_labels
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from datasets import Dataset, DatasetDict
+from pooch import file_hash
 
 from ..core import AbsaError
-from ..downloads import cache_folder, file_hash
-from ..readers.options import ReadOptions
-from ..readers.sources import checked_file, read_source
+from ..io.cache import cache_key, cached_folder
+from ..io.downloads import cache_folder
 from .benchmarks import BENCHMARKS, benchmark_name
 from .builder import AbsaBenchmarks
-from .cache import Loaded, cached, code_hash
+from .cache import Loaded, cached
 from .description import describe, with_description
+from .formats.options import ReadOptions
+from .formats.sources import checked_file, read_source
 from .labelling import settle_labels
 from .rows import features_for, label_names, to_dataset, with_content_fingerprint
 from .stored import Shards, as_shards, check_version, stored_folder, stored_splits
@@ -77,8 +79,9 @@ def _load(source: Any, options: ReadOptions) -> DatasetDict:
 
 
 def _load_benchmark(name: str) -> DatasetDict:
-    builder = AbsaBenchmarks(name, cache_dir=str(cache_folder()))
-    builder.download_and_prepare()
+    folder = cache_folder() / "benchmarks" / cache_key(name, *BENCHMARKS[name].checksums)
+    cached_folder(folder, lambda _: AbsaBenchmarks(name, cache_dir=str(folder)).download_and_prepare())
+    builder = AbsaBenchmarks(name, cache_dir=str(folder))
     for note in builder.info.description.splitlines():
         logger.warning("%s", note)
     return DatasetDict(
@@ -98,7 +101,7 @@ def _load_splits(given: Mapping[str, Any], options: ReadOptions) -> DatasetDict:
             files[split] = source.files if isinstance(source, Shards) else (source,)
     if len(files) == len(sources):
         hashes = [(split, file.suffix, file_hash(file)) for split, paths in files.items() for file in paths]
-        data, notes = cached(code_hash(options, hashes), lambda: _read(sources, options))
+        data, notes = cached(cache_key(options, hashes), lambda: _read(sources, options))
     else:
         data, notes = _read(sources, options)
     for split, split_notes in notes.items():
@@ -126,7 +129,7 @@ def _read(sources: Mapping[str, Any], options: ReadOptions) -> Loaded:
 
     # Rows that reading would not change stay as they are, and so keep their graphs.
     altered = any(reading.skipped or reading.counts.total() for reading in readings.values())
-    redirected = options.label_map or options.text_column or options.aspect_column
+    redirected = options.label_map or options.text_column or options.aspect_column or options.partly_marked
     if label_sets == {tuple(labelled.labels)} and not altered and not redirected:
         return DatasetDict(opened), labelled.notes
     features = features_for([e for examples in labelled.examples.values() for e in examples], labelled.labels)

@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from datasets import Dataset, DatasetDict, Features, Value
 from huggingface_hub import HfApi
+from pooch import file_hash
 
 from ..core import AbsaError
-from ..downloads import file_hash
+from ..io.destination import writing
 from .dataset_card import CARD, CARD_KEY, read_card, write_card
 from .description import describe
 from .rows import label_names
@@ -43,22 +44,19 @@ def save_prepared(data: DatasetDict, folder: str | PathLike[str], *, source: Any
         )
 
     about = describe(source)
-    try:
+    with writing(folder):
         (folder / "data").mkdir(parents=True, exist_ok=True)
         # The earlier dataset stays whole until the new one is written.
         with TemporaryDirectory(dir=folder) as scratch:
-            files = [
-                _write(dataset, Path(scratch, f"{s}-00000-of-00001.parquet")) for s, dataset in data.items()
-            ]
+            files = [_write(rows, Path(scratch, f"{s}-00000-of-00001.parquet")) for s, rows in data.items()]
             content_hash = hashlib.sha256("".join(map(file_hash, files)).encode()).hexdigest()[:16]
             card = write_card(data, about, version=FORMAT_VERSION, content_hash=content_hash)
-            (folder / CARD).write_text(card, encoding="utf-8")
+            Path(scratch, CARD).write_text(card, encoding="utf-8")
+            Path(scratch, CARD).replace(folder / CARD)
             for earlier in folder.glob(_DATA_FILES):
                 earlier.unlink()
             for file in files:
                 file.replace(folder / "data" / file.name)
-    except OSError as error:
-        raise AbsaError(f"Cannot write to {folder}: {error.strerror or error}.") from None
     return folder
 
 

@@ -10,20 +10,10 @@ import pyarrow as pa
 from datasets import ClassLabel, Dataset, DatasetInfo, Features, List, Value
 
 from ..core import AbsaError, Aspect, Example, Parse
-from ..readers.parses import parse_from_row
-
-__all__ = [
-    "PARSE_FEATURE",
-    "example_from_row",
-    "example_to_row",
-    "label_names",
-    "parse_from_row",
-    "parse_to_row",
-    "row_features",
-    "to_dataset",
-]
+from .formats.parses import parse_from_row
 
 NO_LABEL = -1
+COMPLETE_COLUMN = "teaches_extraction"
 _BATCH_ROWS = 1000
 
 PARSE_FEATURE = {
@@ -45,13 +35,17 @@ def parse_to_row(parse: Parse) -> dict[str, Any]:
     }
 
 
-def row_features(labels: Sequence[str], *, parses: bool = False, groups: bool = False) -> Features:
+def row_features(
+    labels: Sequence[str], *, parses: bool = False, groups: bool = False, partial: bool = False
+) -> Features:
     aspect = {"start": Value("int32"), "end": Value("int32"), "label": ClassLabel(names=list(labels))}
     features = Features({"text": Value("string"), "aspects": List(aspect)})
     if parses:
         features["parse"] = PARSE_FEATURE
     if groups:
         features["groups"] = List(Value("string"))
+    if partial:
+        features[COMPLETE_COLUMN] = Value("bool")
     return features
 
 
@@ -68,6 +62,8 @@ def example_to_row(example: Example, features: Features) -> dict[str, Any]:
         row["parse"] = example.parse and parse_to_row(example.parse)
     if "groups" in features:
         row["groups"] = [aspect.group for aspect in example.aspects]
+    if COMPLETE_COLUMN in features:
+        row[COMPLETE_COLUMN] = "aspects" in example.complete
     return row
 
 
@@ -77,7 +73,10 @@ def example_from_row(row: Mapping[str, Any], label_names: Sequence[str]) -> Exam
         Aspect(item["start"], item["end"], None if item["label"] < 0 else label_names[item["label"]], group)
         for item, group in zip(row["aspects"], groups, strict=True)
     )
-    return Example(row["text"], aspects, parse_from_row(row["parse"]) if row.get("parse") else None)
+    parse = parse_from_row(row["parse"]) if row.get("parse") else None
+    return Example(
+        row["text"], aspects, parse, frozenset(["aspects"] * (row.get(COMPLETE_COLUMN) is not False))
+    )
 
 
 def to_dataset(
@@ -102,6 +101,7 @@ def features_for(examples: Sequence[Example], labels: Sequence[str]) -> Features
         labels,
         parses=any(example.parse for example in examples),
         groups=any(aspect.group for example in examples for aspect in example.aspects),
+        partial=any("aspects" not in example.complete for example in examples),
     )
 
 

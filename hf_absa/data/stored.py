@@ -12,11 +12,11 @@ import pyarrow as pa
 from datasets import Dataset
 from huggingface_hub import snapshot_download
 from huggingface_hub.utils import httpx
+from pooch import file_hash
 
 from ..core import AbsaError
-from ..downloads import file_hash
-from ..readers.tables import binary_format
-from ..readers.tables.typed import parquet_file
+from ..io.tables import binary_format
+from ..io.tables.typed import parquet_file
 from .benchmarks import BENCHMARKS
 from .dataset_card import CARD, CARD_KEY, read_card
 

@@ -3,9 +3,9 @@
 from transformers import AutoModel
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from .. import architectures  # noqa: F401  Registers the Auto classes.
-from ..starter_model import starter
+from ..models import architectures
 from .pipeline import TASK, AspectSentimentPipeline
+from .starter_model import starter
 
 __all__ = ["TASK", "AspectSentimentPipeline"]
 

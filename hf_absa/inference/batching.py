@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from ..base import Pass
-from ..base.inputs import Request
+from ..models.base import Pass
+from ..models.base.inputs import Request
 
 _WINDOW_TEXTS = 2048
 _WINDOW_CHARACTERS = 1_000_000

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import torch
 from transformers import Pipeline
 
-from ..base import AbsaModel, AbsaOutput, AbsaProcessor, Pass
-from ..base.inputs import Request, read_input
 from ..core import AbsaError, Segment
+from ..models.base import AbsaModel, AbsaOutput, AbsaProcessor, Pass
+from ..models.base.inputs import Request, read_input
 from .batching import batches, one_ahead, windows
 from .onednn import use_onednn
 from .results import Entry, assemble, read_output

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from typing import Any
 
-from ..base import AbsaConfig, AbsaOutput, Pass
-from ..base.inputs import Request
+from ..models.base import AbsaConfig, AbsaOutput, Pass
+from ..models.base.inputs import Request
 
 Entry = dict[str, Any]
 

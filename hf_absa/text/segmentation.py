@@ -8,6 +8,8 @@ from itertools import accumulate, pairwise
 from ..core import AbsaError, Segment, Span
 from .words import find_words, word_span
 
+MAX_WINDOW_WORDS = 128
+
 _SENTENCE_END = re.compile(
     r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s)|[。！？]++[”」』）]*+|\n(?=[^\S\n]*+[^\sa-z])"""
 )
@@ -41,6 +43,12 @@ def segment_text(text: str, aspects: Sequence[Span], *, whole_words: int, window
         elif text[start:end].strip():
             segments.append(_segment(text, (start, end), (start, end), aspects, ids))
     return segments
+
+
+def check_aspect_length(aspect: str) -> None:
+    """Refuse early what no model's window can hold."""
+    if len(aspect) > MAX_WINDOW_WORDS and (words := len(find_words(aspect))) > MAX_WINDOW_WORDS:
+        raise AbsaError(f"the aspect {aspect[:30]!r}... has {words:,} words. The limit is {MAX_WINDOW_WORDS}")
 
 
 def _sentences(text: str, aspects: Sequence[Span]) -> list[Span]:

@@ -5,8 +5,8 @@ from typing import Any
 
 from transformers import TrainingArguments
 
-from ..base import AbsaConfig
 from ..core import AbsaError
+from ..models.base import AbsaConfig
 
 _LEAST_STEPS = 150
 _MOST_EPOCHS = 30

@@ -6,9 +6,9 @@ from typing import Any
 
 import torch
 
-from ..base import AbsaProcessor
 from ..core import IGNORE_INDEX, Segment
 from ..data.graphs import segment_from_row, unlabelled_example
+from ..models.base import AbsaProcessor
 
 
 @dataclass

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from ..base import AbsaModel
+from ..models.base import AbsaModel
 
 _LAYER = re.compile(r"\.layers?\.(\d+)\.")
 

@@ -10,10 +10,10 @@ from typing import Any
 import yaml
 from transformers import TrainingArguments
 
-from ..architectures import Architecture
 from ..core import AbsaError
 from ..data import ReadOptions
-from ..readers.text import open_text
+from ..io.text import read_lines
+from ..models.architectures import Architecture
 
 _MAX_BASES = 8
 
@@ -47,11 +47,10 @@ class RunOptions:
 def read_recipe(name: str | Path, _depth: int = 0) -> dict[str, Any]:
     """A YAML mapping of flags. Its `base` names another recipe, beside it, that it changes."""
     path = Path(name) if Path(name).is_file() or Path(name).suffix == ".yaml" else Path(f"{name}.yaml")
-    with open_text(path) as stream:
-        try:
-            recipe = yaml.safe_load(stream)
-        except (yaml.YAMLError, RecursionError) as error:
-            raise AbsaError(f"{path} is not a recipe in YAML: {' '.join(str(error).split())}") from None
+    try:
+        recipe = yaml.safe_load("".join(line for _, line in read_lines(path)))
+    except (yaml.YAMLError, RecursionError) as error:
+        raise AbsaError(f"{path} is not a recipe in YAML: {' '.join(str(error).split())}") from None
     if not isinstance(recipe, dict):
         raise AbsaError(
             f"{path} is not a recipe: expected lines such as 'architecture: yoro'. For data, use --dataset."

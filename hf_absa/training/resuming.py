@@ -10,7 +10,7 @@ from transformers import Trainer
 from transformers.trainer_utils import TrainOutput, sort_checkpoints
 
 from ..core import AbsaError
-from ..loading import load_config
+from ..inference.loading import load_config
 
 logger = logging.getLogger(__name__)
 

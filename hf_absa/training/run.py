@@ -10,13 +10,13 @@ import torch
 from datasets import Dataset, DatasetDict
 from transformers import EarlyStoppingCallback, TrainingArguments, set_seed
 
-from ..architectures import Architecture, find_architecture
-from ..base import AbsaModel, AbsaProcessor
 from ..core import AbsaError
 from ..data import ReadOptions, hold_out, load_absa
 from ..data.graphs import attach_graphs, attached_settings
 from ..data.rows import example_from_row, label_names, to_dataset
-from ..loading import load_config, readable_errors, resolve_model
+from ..inference.loading import load_config, readable_errors, resolve_model
+from ..models.architectures import Architecture, find_architecture
+from ..models.base import AbsaModel, AbsaProcessor
 from .arguments import make_arguments, with_defaults
 from .augmentation import join_clauses, split_clauses
 from .recipe import RunOptions, check_names, names, select

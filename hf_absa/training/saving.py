@@ -9,10 +9,10 @@ from huggingface_hub import HfApi
 from transformers.trainer import PushInProgress
 from transformers.trainer_utils import HubStrategy
 
-from ..architectures import find_architecture
-from ..base.progress import without_weight_bars
 from ..cards import CardFacts, write_model_card
 from ..data import describe
+from ..models.architectures import find_architecture
+from ..models.base.progress import without_weight_bars
 from .resuming import ResumingTrainer
 
 logger = logging.getLogger(__name__)

@@ -11,11 +11,11 @@ from torch.utils.data import DataLoader, SequentialSampler
 from transformers import EvalPrediction, TrainingArguments
 from transformers.trainer_utils import IntervalStrategy, SaveStrategy, TrainOutput
 
-from ..base import AbsaModel, AbsaProcessor
 from ..core import AbsaError
 from ..data.graphs import attach_graphs
 from ..data.rows import label_names
-from ..losses import Term
+from ..models.base import AbsaModel, AbsaProcessor
+from ..models.losses import Term
 from .adversarial import AdversarialTrainer
 from .collator import AbsaCollator
 from .optimization import parameter_groups

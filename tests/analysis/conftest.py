@@ -10,7 +10,7 @@ from tests.analysis.fake_model import FakeModel, loading_module
 def model(monkeypatch):
     """The model that every job in the test gets, unless it is handed another FakeModel."""
     fake = FakeModel()
-    monkeypatch.setitem(sys.modules, "hf_absa.loading", loading_module(fake))
+    monkeypatch.setitem(sys.modules, "hf_absa.inference.loading", loading_module(fake))
     return fake
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from hf_absa.cli import predict
-from hf_absa.mentions import find_mentions
+from hf_absa.text.mentions import find_mentions
 
 ASPECTS = re.compile(
     r"\b(batter(y|ies)|screen|keyboard|sound|price|service|food|crème|app|design|delivery|fan|strap|part\d+)\b",
@@ -64,7 +64,7 @@ class FakeModel:
 
 
 def loading_module(default):
-    """Stands in for `hf_absa.loading`."""
+    """Stands in for `hf_absa.inference.loading`."""
 
     def pick(model):
         return model if isinstance(model, FakeModel) else default
@@ -89,5 +89,5 @@ def _obey_environment(texts):
 
 
 if __name__ == "__main__":
-    sys.modules["hf_absa.loading"] = loading_module(FakeModel(before=_obey_environment))
+    sys.modules["hf_absa.inference.loading"] = loading_module(FakeModel(before=_obey_environment))
     run_command(*sys.argv[1:])

@@ -41,7 +41,7 @@ def test_the_example_gives_results_and_a_report_with_equal_counts(one_pass_check
 
 
 def test_standard_output_holds_what_the_pipeline_gives(one_pass_checkpoint, tmp_path, capsys):
-    from hf_absa.loading import load_predictor
+    from hf_absa.inference.loading import load_predictor
 
     texts = ["Great food but the service was dreadful!", "", "The wine is good. The staff is rude."]
     (tmp_path / "in.txt").write_text("\n".join(texts))
@@ -59,7 +59,7 @@ def test_standard_output_holds_what_the_pipeline_gives(one_pass_checkpoint, tmp_
 def test_a_loaded_pipeline_serves_as_the_model(one_pass_checkpoint, tmp_path):
     from transformers import pipeline
 
-    from hf_absa.loading import load_predictor
+    from hf_absa.inference.loading import load_predictor
 
     labels = load_predictor(one_pass_checkpoint).labels
     absa = pipeline("aspect-sentiment", model=str(one_pass_checkpoint))

@@ -9,10 +9,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from hf_absa.analysis import analyze
-from hf_absa.analysis.writers import excel
-from hf_absa.analysis.writers.delimited import inert
 from hf_absa.core import AbsaError
-from hf_absa.readers.tables import open_table
+from hf_absa.io.cells import inert
+from hf_absa.io.tables import open_table
+from hf_absa.io.writers import excel
 from tests.analysis.files import numbered_reviews, parse_jsonl, read_csv, write_csv, write_jsonl
 
 pytestmark = pytest.mark.usefixtures("model")

@@ -103,7 +103,7 @@ def test_a_prepared_dataset_trains_without_a_parser(run, encoders, tmp_path, mon
         "--output_dir",
         tmp_path / "prepared",
     )
-    monkeypatch.setattr("hf_absa.parsers.spacy.SpacyParser.parse", None)
+    monkeypatch.setattr("hf_absa.text.parsers.spacy.SpacyParser.parse", None)
     train(run, tmp_path / "out", "--encoder", encoders / "wordpiece", dataset=tmp_path / "prepared")
     assert not AutoProcessor.from_pretrained(tmp_path / "out").settings.distance_weights
 

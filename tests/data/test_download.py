@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import datasets
 import pytest
 
-from hf_absa import downloads as download
 from hf_absa.core import AbsaError
 from hf_absa.data import fetch, load_absa
+from hf_absa.io import downloads as download
 
 FILES = {
     "twitter/train.raw": "".join(f"Day {n} with $T$\ntea\n{n % 3 - 1}\n" for n in range(20)).encode(),

@@ -4,7 +4,7 @@ import datasets
 import pytest
 
 from hf_absa import PcbGcnProcessor, YoroProcessor, load_absa, save_prepared
-from hf_absa.parsers.spacy import SpacyParser
+from hf_absa.text.parsers.spacy import SpacyParser
 from tests import tiny
 
 

@@ -9,9 +9,9 @@ from datasets import Dataset
 from transformers import pipeline
 
 from hf_absa import AbsaError
-from hf_absa.base import Pass
 from hf_absa.inference.batching import batches, one_ahead
 from hf_absa.inference.onednn import OneDnnLinear, use_onednn
+from hf_absa.models.base import Pass
 from tests import tiny
 
 TEXT = tiny.TEXTS[0]
@@ -71,7 +71,7 @@ def test_yoro_reads_a_text_once(load_pipeline):
 
 def test_one_pass_finds_aspects_and_opinions_without_a_parser(load_pipeline, monkeypatch):
     absa = load_pipeline("one-pass")
-    monkeypatch.setattr("hf_absa.parsers.spacy.SpacyParser.parse", None)
+    monkeypatch.setattr("hf_absa.text.parsers.spacy.SpacyParser.parse", None)
     food, service = absa(TEXT)
     assert [(entry["aspect"], entry["label"]) for entry in (food, service)] == [
         ("food", "positive"),

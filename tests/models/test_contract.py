@@ -9,7 +9,7 @@ from transformers import AutoConfig, AutoModel, AutoProcessor, Trainer, pipeline
 
 import hf_absa
 from hf_absa import AbsaCollator, AbsaTrainer, load_absa
-from hf_absa.architectures import ARCHITECTURES, find_architecture
+from hf_absa.models.architectures import ARCHITECTURES, find_architecture
 from tests import tiny
 
 

@@ -8,7 +8,7 @@ from hf_absa.core import Aspect, Example, Parse
 from hf_absa.models.pcb_gcn.graph import build_graph, enhancement, reroot
 from hf_absa.models.pcb_gcn.layers import BiLstm, CoAttentionFusion
 from hf_absa.models.pcb_gcn.vector_files import load_vectors
-from hf_absa.parsers.spacy import SpacyParser
+from hf_absa.text.parsers.spacy import SpacyParser
 from hf_absa.text.words import find_words
 from tests import tiny
 from tests.strategies import dependency_heads, offsets, quick, spans

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hf_absa import YoroProcessor
-from hf_absa.base.inputs import read_input
+from hf_absa.models.base.inputs import read_input
 from hf_absa.models.yoro.edges import build_graphs
 from hf_absa.models.yoro.graph import RELATIONS, GraphRules
 from tests.strategies import constituency_parses, quick, spans

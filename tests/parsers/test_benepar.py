@@ -15,8 +15,8 @@ from benepar.parse_chart import ChartParser
 from transformers import T5Config, T5Tokenizer
 
 from hf_absa.core import AbsaError, MissingDependencyError, Parse
-from hf_absa.parsers.benepar import BeneparParser
-from hf_absa.parsers.benepar_model import load_chart_parser
+from hf_absa.text.parsers.benepar import BeneparParser
+from hf_absa.text.parsers.benepar_model import load_chart_parser
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*arg_constraints")
 

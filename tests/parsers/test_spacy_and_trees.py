@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hf_absa import AbsaError
-from hf_absa.parsers import load_parser
-from hf_absa.parsers.projection import project_constituents
-from hf_absa.parsers.trees import parse_from_brackets
+from hf_absa.text.parsers import load_parser
+from hf_absa.text.parsers.projection import project_constituents
+from hf_absa.text.parsers.trees import parse_from_brackets
 from tests.strategies import dependency_heads, quick
 
 

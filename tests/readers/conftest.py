@@ -1,7 +1,7 @@
 import pytest
 
-from hf_absa.readers.options import ReadOptions
-from hf_absa.readers.sources import read_source
+from hf_absa.data.formats.options import ReadOptions
+from hf_absa.data.formats.sources import read_source
 
 
 @pytest.fixture

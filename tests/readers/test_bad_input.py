@@ -3,8 +3,8 @@ import json
 import pytest
 
 from hf_absa.core import AbsaError
-from hf_absa.readers.limits import MAX_FILE_BYTES, MAX_TEXT_CHARACTERS
-from hf_absa.readers.sources import read_source
+from hf_absa.core.limits import MAX_FILE_BYTES, MAX_TEXT_CHARACTERS
+from hf_absa.data.formats.sources import read_source
 
 TABLE = "text,term,label,start,end\nHot tea,tea,good,4,7\n"
 NATIVE = '{"text": "Hot tea", "aspects": [{"start": 4, "end": 7, "label": "good"}]}\n'

@@ -7,8 +7,8 @@ import pytest
 from datasets import Dataset
 
 from hf_absa.core import AbsaError, Aspect, Example
-from hf_absa.readers.sources import read_source
-from hf_absa.readers.tables import open_table
+from hf_absa.data.formats.sources import read_source
+from hf_absa.io.tables import open_table
 
 FIRST = 'The crème was rich, the "señor" tacos; cold'
 HEADER = ["text", "aspect", "label", "start", "end"]

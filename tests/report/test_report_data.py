@@ -6,11 +6,11 @@ from datetime import date
 
 import pytest
 
+from hf_absa.analysis.report import Report, SplitFinder, builder
+from hf_absa.analysis.report.polarity import signs
+from hf_absa.analysis.report.quotes import ASPECT, OPINION, PLAIN, quote
+from hf_absa.analysis.report.variants import group_variants
 from hf_absa.core import AbsaError
-from hf_absa.report import Report, SplitFinder, builder
-from hf_absa.report.polarity import signs
-from hf_absa.report.quotes import ASPECT, OPINION, PLAIN, quote
-from hf_absa.report.variants import group_variants
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def show(browser, tmp_path, monkeypatch):
     page.on("request", lambda request: request.url == report.as_uri() or problems.append(request.url))
 
     def show(reviews=REVIEWS, **settings):
-        monkeypatch.setitem(sys.modules, "hf_absa.loading", loading_module(FakeModel(**settings)))
+        monkeypatch.setitem(sys.modules, "hf_absa.inference.loading", loading_module(FakeModel(**settings)))
         analyze([{"product": product, "review": text} for product, text in reviews], report=report)
         page.goto(report.as_uri())
         return page

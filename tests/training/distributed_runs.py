@@ -10,7 +10,7 @@ from datasets import Dataset
 
 from hf_absa import AbsaTrainer, YoroTrainer, load_absa
 from hf_absa.cli import main
-from hf_absa.parsers.spacy import SpacyParser
+from hf_absa.text.parsers.spacy import SpacyParser
 from tests import tiny
 from tests.training.launching import train_command
 

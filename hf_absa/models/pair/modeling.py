@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from ...base import AbsaConfig, AbsaModel, AbsaOutput
+from ..base import AbsaConfig, AbsaModel, AbsaOutput
 
 
 class PairConfig(AbsaConfig):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...base import AbsaProcessor, Pass, ProcessorSettings
-from ...base.tokenization import tokenize
 from ...core import Segment
-from ...parsers import NO_PARSER
+from ...text.parsers import NO_PARSER
+from ..base import AbsaProcessor, Pass, ProcessorSettings
+from ..base.tokenization import tokenize
 
 
 @dataclass(frozen=True, kw_only=True)

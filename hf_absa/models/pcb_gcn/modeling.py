@@ -9,9 +9,9 @@ import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
-from ...base import AbsaModel, AbsaOutput
-from ...base.modeling import pool_words, within
-from ...lexicon import load_lexicon
+from ...text.lexicon import load_lexicon
+from ..base import AbsaModel, AbsaOutput
+from ..base.modeling import pool_words, within
 from .configuration import PcbGcnConfig
 from .layers import BiLstm, CoAttentionFusion, CollaborativeFusion, ResidualGcnLayer
 from .vector_files import load_vectors, names_vectors

@@ -7,12 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...base import AbsaProcessor, Pass, ProcessorSettings
-from ...base.configuration import check_choice
-from ...base.processing import added_setting
-from ...base.tokenization import tokenize
 from ...core import Graph, Parse, Segment, Span
 from ...text.words import word_span
+from ..base import AbsaProcessor, Pass, ProcessorSettings
+from ..base.configuration import check_choice
+from ..base.processing import added_setting
+from ..base.tokenization import tokenize
 from .graph import build_graph
 from .vector_files import load_vectors, names_vectors
 from .word_vectors import build_tokenizer

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core import AbsaError
-from ...parsers import parser_version
-from ...parsers.spacy import load_spacy
-from ...readers.text import read_lines
+from ...io.text import read_lines
+from ...text.parsers import parser_version
+from ...text.parsers.spacy import load_spacy
 
 MAX_WORDS = 400_000
 _SPACY_NAME = re.compile(r"[a-z]{2,3}_(core|ent|dep)_[a-z]+_(sm|md|lg)")

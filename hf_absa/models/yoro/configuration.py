@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ...base import AbsaConfig
-from ...base.configuration import check_choice
+from ..base import AbsaConfig
+from ..base.configuration import check_choice
 
 
 class YoroConfig(AbsaConfig):

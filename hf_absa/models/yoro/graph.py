@@ -10,7 +10,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ...base.modeling import within
+from ..base.modeling import within
 
 RELATIONS = ("aspect-specific", "inter-aspect", "globally-shared", "opinion-word")
 TIE = 0.5

@@ -4,10 +4,10 @@ import torch
 from torch import Tensor, nn
 from transformers import initialization
 
-from ...base import AbsaModel, AbsaOutput
-from ...base.modeling import Gather, pick, pool_words, within
 from ...core import IGNORE_INDEX, POLARITIES
-from ...losses import Term, cross_entropy, supervised_contrastive
+from ..base import AbsaModel, AbsaOutput
+from ..base.modeling import Gather, pick, pool_words, within
+from ..losses import Term, cross_entropy, supervised_contrastive
 from .configuration import YoroConfig
 from .corr_gcn import CorrGcnLayer, normalize
 from .extraction import tags_to_spans

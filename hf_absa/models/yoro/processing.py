@@ -10,15 +10,15 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from transformers import PreTrainedTokenizerBase
 
-from ...base import AbsaConfig, AbsaProcessor, Pass, ProcessorSettings
-from ...base.configuration import check_choice
-from ...base.processing import added_setting
-from ...base.tokenization import span_array, tokenize
 from ...core import IGNORE_INDEX, POLARITIES, Example, Graph, Parse, Segment, Span
-from ...lexicon import SIDES, Lexicon, load_lexicon
-from ...parsers.projection import project_constituents
 from ...text.alignment import gap_depths
+from ...text.lexicon import SIDES, Lexicon, load_lexicon
+from ...text.parsers.projection import project_constituents
 from ...text.words import find_words, split_words
+from ..base import AbsaConfig, AbsaProcessor, Pass, ProcessorSettings
+from ..base.configuration import check_choice
+from ..base.processing import added_setting
+from ..base.tokenization import span_array, tokenize
 from .edges import anchor_spans, build_graphs, to_fields, to_graphs
 from .extraction import spans_to_tags
 from .graph import RELATIONS, GraphRules, Star

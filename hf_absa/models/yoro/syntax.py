@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...losses import Term
+from ..losses import Term
 from .graph import TIE, root_depth, shared_depths
 
 _SIZE = 96

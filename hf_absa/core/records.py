@@ -1,0 +1,101 @@
+"""The values that every other part of the package exchanges."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .errors import AbsaError
+
+Span = tuple[int, int]
+"""A half-open range, of characters or of words."""
+
+POLARITIES = ("negative", "neutral", "positive")
+
+IGNORE_INDEX = -100
+"""The target that gets no loss and no score, as elsewhere in transformers."""
+
+
+def check_span(text: str, start: int, end: int) -> Span:
+    """The one test of whether some offsets can mark an aspect or an opinion."""
+    if start >= end:
+        raise AbsaError(f"the span {start} to {end} is {'empty' if start == end else 'reversed'}")
+    if start < 0 or end > len(text):
+        raise AbsaError(
+            f"the span {start} to {end} runs outside its text of {len(text)} characters. "
+            "Offsets start at 0, and count nothing outside the text"
+        )
+    if not text[start:end].replace("\u200b", "").strip():
+        raise AbsaError(f"the span {start} to {end} is all whitespace")
+    return start, end
+
+
+@dataclass(frozen=True, slots=True)
+class Aspect:
+    """A mention, `text[start:end]`. Its label is None where it has no usable one."""
+
+    start: int
+    end: int
+    label: str | None = None
+    group: str | None = None
+    """Joins the variants of one aspect in a robustness set."""
+    topic: str | None = None
+
+
+class Constituent(NamedTuple):
+    """A phrase over the words `start` to `end`, half-open."""
+
+    start: int
+    end: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Parse:
+    """The syntax of one text. A source without arcs or without phrases leaves those empty."""
+
+    offsets: tuple[Span, ...]
+    """Each word's characters, in order, without overlap and never all whitespace."""
+    heads: tuple[int, ...] = ()
+    """Each word's head, or -1 for the root of a sentence."""
+    relations: tuple[str, ...] = ()
+    """The label of the arc from each word's head; as long as `heads`."""
+    constituents: tuple[Constituent, ...] = ()
+    """Properly nested phrases, left to right with parents before children. No part-of-speech nodes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """One text with all of its aspects, and its parse if the source brought one."""
+
+    text: str
+    aspects: tuple[Aspect, ...] = ()
+    parse: Parse | None = None
+    complete: frozenset[str] = frozenset({"aspects"})
+    """Which of `aspects`, `opinions` and `topics` its source marks in full. Only there is no mark a "no"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    """Directed, labelled and weighted edges between words, as parallel lists."""
+
+    anchors: tuple[int, ...]
+    """The words that the graph is built around."""
+    sources: tuple[int, ...]
+    targets: tuple[int, ...]
+    relations: tuple[str, ...]
+    weights: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """The stretch of a text that a model reads at once. Offsets count from its own start."""
+
+    text: str
+    start: int
+    """Where it begins in the whole text."""
+    owned: Span
+    """The characters that it answers for. The rest is context shared with a neighbour."""
+    aspect_ids: tuple[int, ...] = ()
+    """Which of the text's aspects it scores."""
+    aspects: tuple[Span, ...] = ()
+    parse: Parse | None = None
+    graphs: tuple[Graph, ...] = ()

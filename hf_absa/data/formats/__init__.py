@@ -1,0 +1,1 @@
+"""Labelled files, each format in a module that gives `Record`s."""

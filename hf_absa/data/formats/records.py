@@ -1,0 +1,55 @@
+"""What a reader finds in a file, before it is checked against the text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ...core import AbsaError, Parse, Span
+from ...text.locate import Mention
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    line: int
+    text: str
+    mentions: tuple[Mention, ...] = ()
+    parse: Parse | None = None
+    partial: bool = False
+    """Other records may hold more aspects of the same text."""
+    merge_repeats: bool = False
+    """The format repeats one aspect's span, for each of its categories, opinions or annotators."""
+    implicit: int = 0
+    """How many opinions name no words of the text."""
+    marks_all: bool = True
+    """False where the source says that the text has aspects that it leaves unmarked."""
+
+
+class BadRow(NamedTuple):
+    line: int
+    cause: str
+
+
+class LeftOut(NamedTuple):
+    """A sound row that has nothing to teach."""
+
+    kind: str
+
+
+Found = Record | BadRow | LeftOut
+
+
+def attempt(line: int, read: Callable[..., Found], *arguments: Any) -> Found:
+    """Call `read(line, *arguments)`. A mistake becomes a value, so that the reader can go on."""
+    try:
+        return read(line, *arguments)
+    except AbsaError as error:
+        return BadRow(line, str(error).removesuffix("."))
+
+
+def join_words(words: list[str]) -> tuple[str, list[Span]]:
+    """The text of a tokenised sentence, and each word's offsets in it."""
+    offsets, start = [], 0
+    for word in words:
+        offsets.append((start, start + len(word)))
+        start += len(word) + 1
+    return " ".join(words), offsets

@@ -1,0 +1,151 @@
+"""Records from a table: a row for each aspect, or a row for each text with a list of spans."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...core import AbsaError, Parse
+from ...io.cells import as_text, is_blank, shorten, whole_number
+from ...io.columns import USUAL_NAMES, missing_column, named_column, text_column, with_nested_fields
+from ...io.results import one_text_in_each_row, restore_results, result_columns
+from ...io.tables import Table, column_key
+from ...text.locate import Mention, read_mention
+from ...text.parsers.trees import parse_from_brackets
+from .label_studio import UNLABELLED, annotation_record, task_record
+from .options import ReadOptions
+from .parses import check_parse, parse_from_row
+from .records import Found, Record, attempt
+from .spans import as_list, label_name, span_mentions
+from .tokenised import tokenised_record
+
+
+def wanted_names(options: ReadOptions) -> list[str]:
+    """The names that mark a table's header."""
+    named = _named(options)
+    roles = ("text", "aspect", "label", "start", "end")
+    return [name for role in roles for name in ([named[role]] if role in named else USUAL_NAMES[role])]
+
+
+def read_table(table: Table, options: ReadOptions, names: Sequence[str]) -> Iterator[Found]:
+    """`names` are those that the table declares for its labels."""
+    own = {column: at for at, column in enumerate(table.columns)}
+    if {"token", "aspects"} <= own.keys() and not options.text_column:
+        return _each(table, own, tokenised_record)
+    if {"data", "annotations"} <= own.keys():
+        return _each(table, own, lambda line, task: task_record(line, task, options.text_column))
+
+    texts, others = [options.text_column] if options.text_column else [], [*_named(options).values()]
+    table = one_text_in_each_row(restore_results(with_nested_fields(table, texts, others)), texts)
+    roles = _find_roles(table, options)
+    if "text" not in roles:
+        # Beside a whole review, a sentence is what the aspects were marked in.
+        roles["text"] = text_column(table, "--text_column", first=("text", "sentence"), skip=roles.values())
+    if "spans" in roles and _holds_lists(table, roles["spans"]):
+        if "annotation_id" in table.columns:
+            choices = table.find_column(
+                name for name in USUAL_NAMES["label"] if name not in USUAL_NAMES["spans"]
+            )
+            roles |= {"annotation": own["annotation_id"]} | ({} if choices is None else {"choices": choices})
+        return _each(table, roles, lambda line, cells: _text_row(line, cells, names))
+    if "aspect" not in roles and not {"start", "end"} <= roles.keys():
+        raise missing_column(table, "aspect", "--aspect_column")
+    if "label" not in roles:
+        raise missing_column(table, "label", "--label_column")
+    return _each(table, roles, lambda line, cells: _aspect_row(line, cells, names))
+
+
+def declared_labels(table: Table, options: ReadOptions) -> tuple[str, ...]:
+    """The names of the ClassLabel that a dataset, or a Parquet file saved from one, gives its labels."""
+    if table.schema is None or b"huggingface" not in (table.schema.metadata or {}):
+        return ()
+    from datasets import Features  # Slow to import, and other sources do not need it.
+
+    features, roles = Features.from_arrow_schema(table.schema), _find_roles(table, options)
+    for feature in (features[table.columns[roles[role]]] for role in ("label", "spans") if role in roles):
+        inner = getattr(feature, "feature", None)
+        for candidate in inner.values() if isinstance(inner, dict) else [feature]:
+            if names := getattr(candidate, "names", None):
+                return tuple(names)
+    return ()
+
+
+def _named(options: ReadOptions) -> dict[str, str]:
+    return {role: name for role in USUAL_NAMES if (name := getattr(options, f"{role}_column", None))}
+
+
+def _find_roles(table: Table, options: ReadOptions) -> dict[str, int]:
+    """Where each role stands, but for a text that the user did not name. A named column serves no other."""
+    named = {role: named_column(table, name, f"--{role}_column") for role, name in _named(options).items()}
+    keys, found = list(map(column_key, table.columns)), {}
+    for role in USUAL_NAMES.keys() - {"text", *named}:
+        places = map(table.find_column, USUAL_NAMES[role])
+        if (at := next((at for at in places if at not in (None, *named.values())), None)) is not None:
+            if (count := keys.count(keys[at])) > 1:
+                raise AbsaError(f"{table.name} has {count} columns named {table.columns[at]!r}.")
+            found[role] = at
+    # In our own results, what was predicted is read unless the input brought labelled aspects.
+    added = result_columns(table)
+    if added and max(found["aspect"], found["label"]) > added["row"]:
+        found |= {role: added[role] for role in ("aspect", "start", "end", "label")}
+    return found | named | ({"spans": named["aspect"]} if "aspect" in named else {})
+
+
+def _each(table: Table, roles: Mapping[str, int], read: Callable[[int, Any], Found]) -> Iterator[Found]:
+    def read_row(line: int, values: list[Any]) -> Found:
+        values = table.fit(values)
+        return read(line, {role: values[at] for role, at in roles.items()})
+
+    header = [column.strip() for column in table.columns]
+    for line, values in table.read_rows():
+        # Files that were joined end to end repeat their header.
+        if not all(map(is_blank, values)) and values != header:
+            yield attempt(line, read_row, values)
+
+
+def _holds_lists(table: Table, at: int) -> bool:
+    cells = (cell for _, values in table.read_rows() for cell in values[at : at + 1])
+    try:
+        return (
+            as_list(next((c for c in cells if not is_blank(c) and not isinstance(c, AbsaError)), 0))
+            is not None
+        )
+    except AbsaError:
+        return True
+
+
+def _text_row(line: int, cells: Mapping[str, Any], names: Sequence[str]) -> Found:
+    text, items = _text(cells["text"]), () if is_blank(cells["spans"]) else as_list(cells["spans"])
+    if items is None:
+        raise AbsaError(f"expected a list of aspects, found {shorten(cells['spans'])}")
+    record = Record(line, text, span_mentions(items, names, cells.get("groups")), _parse(cells, text))
+    if "annotation" not in cells:
+        return replace(record, marks_all=cells.get("complete") is not False)
+    is_unlabelled = is_blank(cells["annotation"]) and not items
+    return UNLABELLED if is_unlabelled else annotation_record(record, cells.get("choices"))
+
+
+def _aspect_row(line: int, cells: Mapping[str, Any], names: Sequence[str]) -> Record:
+    text, label = _text(cells["text"]), label_name(cells["label"], names)
+    ordinal = whole_number(cells.get("ordinal"), "ordinal")
+    mention = read_mention(*map(cells.get, ("aspect", "start", "end")), label=label, ordinal=ordinal)
+    implicit = mention.term == "NULL" and not mention.end and "NULL" not in text
+    mentions = () if implicit or mention == Mention() or mention.term == "noaspectterm" else (mention,)
+    return Record(line, text, mentions, _parse(cells, text), partial=True, implicit=int(implicit))
+
+
+def _text(cell: Any) -> str:
+    if cell is None:
+        raise AbsaError("the text is missing")
+    return cell if isinstance(cell, str) else as_text(cell, "the text") or ""
+
+
+def _parse(cells: Mapping[str, Any], text: str) -> Parse | None:
+    if is_blank(cell := cells.get("parse")):
+        return None
+    if isinstance(cell, str):
+        return parse_from_brackets(cell, text)
+    try:
+        parse = parse_from_row(cell)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise AbsaError(f"expected a bracketed tree or a stored parse, found {shorten(cell)}") from None
+    return check_parse(parse, text)

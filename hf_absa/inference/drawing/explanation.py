@@ -1,0 +1,72 @@
+"""Run a text through a pipeline's own stages, and keep what it built on the way."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ...core import AbsaError
+from ...models.base.inputs import read_input
+from ..loading import load_predictor
+from ..pipeline import Options
+from .svg import Panel, draw
+
+MAX_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """One panel for each pass through the encoder. A notebook displays it as it is."""
+
+    panels: tuple[Panel, ...]
+
+    def svg(self) -> str:
+        return draw(self.panels)
+
+    def html(self) -> str:
+        return f'<!doctype html>\n<meta charset="utf-8">\n<title>hf_absa graph</title>\n{self.svg()}\n'
+
+    def save(self, path: str | PathLike[str]) -> None:
+        suffix = Path(path).suffix.lower()
+        if suffix not in {".svg", ".html"}:
+            raise AbsaError(f"Expected a file name that ends in .svg or .html, received {path}.")
+        Path(path).write_text(self.svg() + "\n" if suffix == ".svg" else self.html(), "utf-8")
+
+    def _repr_html_(self) -> str:
+        return f'<div style="overflow-x:auto">{self.svg()}</div>'
+
+
+def explain(
+    text: str, aspects: Any = None, *, model: Any = "starter", tree: str | None = None
+) -> Explanation:
+    """The words, relations, weights and predictions behind a result.
+
+    Args:
+        aspects: as for the pipeline.
+        model: a checkpoint's folder or Hub id, `starter`, or a pipeline.
+        tree: a bracketed tree to read in place of the parser's.
+    """
+    request = read_input({"text": text, "aspects": aspects, "tree": tree}, 0)
+    if len(text) > MAX_CHARACTERS:
+        raise AbsaError(
+            f"A drawing takes up to {MAX_CHARACTERS:,} characters, and the text has {len(text):,}."
+        )
+    if absent := [answer for answer in request.answers or () if isinstance(answer, str)]:
+        raise AbsaError(f"The aspect {absent[0]!r} is not in the text.")
+    absa = load_predictor(model)
+    options = Options(batch_size=1, top_k=1, opinions=False)
+    panels = []
+    for job in absa.plan([request], first_index=0, size=MAX_CHARACTERS):
+        for batch in absa.preprocess(job, options=options):
+            [item], output = batch.passes, absa._forward(batch)
+            graph = absa.processor.graph_used(item, output.details or {})
+            if graph is None:
+                raise AbsaError(f"{type(absa.model).__name__} reads no graph.")
+            words = [(start + item.segment.start, end + item.segment.start) for start, end in item.words]
+            entries = [entry for _, _, entry in absa.postprocess(output, batch=batch, options=options)]
+            panels.append(Panel(text, words, graph, entries))
+    if not panels:
+        raise AbsaError("There is nothing to draw: the text is blank, or no aspect was given.")
+    return Explanation(
+        tuple(sorted(panels, key=lambda p: (p.words[0], [entry["start"] for entry in p.entries])))
+    )

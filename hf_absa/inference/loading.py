@@ -1,0 +1,97 @@
+"""From whatever names a model to something that predicts."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig
+from transformers.utils import cached_file
+
+from ..core import AbsaError
+from ..models.architectures import find_architecture
+from ..models.base import AbsaConfig
+from ..models.base.progress import without_weight_bars
+from .export import ExportedPipeline, is_exported, load_exported
+from .pipeline import TASK, AspectSentimentPipeline
+from .starter_model import starter
+
+Model = str | PathLike[str]
+
+
+def resolve_model(model: Model) -> str:
+    """`starter` is the package's own, unless there is a checkpoint of that name here."""
+    name = str(model)
+    return starter() if name == "starter" and not Path(name, "config.json").is_file() else name
+
+
+@contextmanager
+def readable_errors(name: object) -> Iterator[None]:
+    """transformers raises these for a name that it cannot find, or files that it cannot read."""
+    try:
+        yield
+    except AbsaError:
+        raise
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().splitlines()[0]
+        if isinstance(error, OSError) and not Path(str(name)).exists():
+            cause = f"there is no such folder, and the Hub did not give it. {cause}"
+        raise AbsaError(f"Cannot load {name}: {cause}") from error
+
+
+def load_config(model: Model) -> AbsaConfig:
+    with readable_errors(model):
+        config = AutoConfig.from_pretrained(resolve_model(model))
+    if not isinstance(config, AbsaConfig):
+        raise AbsaError(f"{model} is not an hf_absa checkpoint. To train on it, pass it as --encoder.")
+    return config
+
+
+def load_predictor(model: Any, *, device: Any = None, batch_size: int | None = None) -> Any:
+    """A pipeline for a folder, a Hub id, `starter` or an export. On a GPU it runs in half precision."""
+    if callable(model):
+        return model
+    name = resolve_model(model)
+    if is_exported(name):
+        return load_exported(name, batch_size=batch_size)
+    architecture = find_architecture(load_config(name))
+    device = _checked_device(device)
+    on_gpu = torch.cuda.is_available() and (device is None or device.type == "cuda")
+    with readable_errors(model), without_weight_bars():
+        loaded = architecture.model.from_pretrained(name, dtype=torch.float16 if on_gpu else torch.float32)
+        processor = architecture.processor.from_pretrained(name)
+    # Among several ranks, a pipeline stays on the device where it finds the model.
+    loaded.to(device or ("cuda" if on_gpu else "cpu"))
+    return AspectSentimentPipeline(
+        loaded, processor=processor, task=TASK, device=device, batch_size=batch_size
+    )
+
+
+def _checked_device(name: Any) -> torch.device | None:
+    try:
+        return None if name is None else torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError) as error:
+        raise AbsaError(f"Cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
+
+
+def model_fingerprint(model: Any) -> str:
+    """A hash that changes when the model does."""
+    digest = hashlib.sha256()
+    if isinstance(model, AspectSentimentPipeline) and not isinstance(model, ExportedPipeline):
+        digest.update((model.model.config.to_json_string() + model.processor.to_json_string()).encode())
+        for weight in model.model.state_dict().values():
+            digest.update(weight.cpu().contiguous().view(-1).view(torch.uint8).numpy())
+        return digest.hexdigest()
+    name = model.model.name_or_path if callable(model) else resolve_model(model)
+    with readable_errors(name):
+        folder = Path(str(cached_file(name, "config.json"))).parent
+    if not Path(name).is_dir():
+        return folder.name  # A snapshot of the Hub is named by its commit.
+    for file in sorted(folder.iterdir()):
+        if file.suffix in {".json", ".safetensors", ".onnx"}:
+            with file.open("rb") as stream:
+                digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()

@@ -1,0 +1,80 @@
+"""Read our own tables of results as they were before they were written."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from .cells import inert, is_blank
+from .tables import Row, Table
+from .tables.objects import open_records
+
+REPEATED_CELL_CHARACTERS = 10_000
+"""A longer cell stands only in its review's first row, or a file would grow with the square of a review."""
+
+
+def result_columns(table: Table) -> dict[str, int]:
+    """Where the columns that `predict` adds stand, by their plain names. Empty for any other table."""
+    found = {re.sub("^(predicted_)+", "", name): at for at, name in enumerate(table.columns)}
+    added = {name: at for name, at in found.items() if at >= found.get("row", len(table.columns))}
+    return added if {"aspect", "start", "end", "label"} <= added.keys() else {}
+
+
+def is_long(cell: Any) -> bool:
+    return isinstance(cell, str) and len(cell) > REPEATED_CELL_CHARACTERS
+
+
+def restore_results(table: Table) -> Table:
+    """Fill in the long cells, wherever sorting has put their first row, and undo the guard on formulas."""
+    if not (added := result_columns(table)) or table.format in ("pandas", "dataset"):
+        return table
+
+    def plain(cell: Any) -> Any:
+        return cell[1:] if table.separator and cell[:1] == "'" and inert(cell[1:]) == cell else cell
+
+    def long_cells(values: list[Any]) -> dict[tuple[Any, int], str]:
+        return {(values[added["row"]], at): cell for at, cell in enumerate(values) if is_long(cell)}
+
+    def whole_rows() -> Iterator[Row]:
+        return (Row(line, list(map(plain, values))) for line, values in table.read_rows())
+
+    def rows() -> Iterator[Row]:
+        known = {}
+        for _, values in whole_rows():
+            known |= long_cells(values) if len(values) > added["aspect"] else {}
+        for line, values in whole_rows():
+            if known and len(values) > added["aspect"] and not is_blank(values[added["aspect"]]):
+                known |= long_cells(values)  # Files that were joined end to end use a row's number again.
+                number = values[added["row"]]
+                values = [known.get((number, at), c) if is_blank(c) else c for at, c in enumerate(values)]
+            yield Row(line, values)
+
+    return replace(table, columns=list(map(plain, table.columns)), read_rows=rows)
+
+
+def one_text_in_each_row(table: Table, chosen: Sequence[str]) -> Table:
+    """Results for several text columns, or the `chosen` of them, as a row for each text that has an aspect."""
+    added = result_columns(table)
+    if "text_column" not in (added or _first_result(table)):
+        return table
+
+    def texts() -> Iterator[tuple[int, dict[str, Any]]]:
+        for line, values in table.rows():
+            row = dict(zip(table.columns, values, strict=True))
+            for item in [{name: values[at] for name, at in added.items()}] if added else row["aspects"] or ():
+                if (name := item.get("text_column")) and name in (chosen or row):
+                    fields = {role: item[role] for role in ("aspect", "start", "end", "label")}
+                    yield line, {(chosen[0] if chosen else "text"): row[name], **fields}
+
+    return open_records(table.name, "json", texts)
+
+
+def _first_result(table: Table) -> dict[str, Any]:
+    """In JSON Lines, the results stand in a list under `aspects`."""
+    rows = table.read_rows() if table.format == "json" and "aspects" in table.columns else ()
+    match next(
+        filter(None, (dict(zip(table.columns, row, strict=False)).get("aspects") for _, row in rows)), None
+    ):
+        case [dict(first), *_]:
+            return first
+    return {}

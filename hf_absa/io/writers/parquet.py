@@ -1,0 +1,45 @@
+"""Parquet, with the input's own types where it has them."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, time
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..cells import cell_text
+from . import Write
+
+_ARROW_TYPES = {
+    bool: pa.bool_(),
+    int: pa.int64(),
+    float: pa.float64(),
+    datetime: pa.timestamp("us"),
+    date: pa.date32(),
+    time: pa.time64("us"),
+}
+
+
+def arrow_type(*kinds: type) -> pa.DataType:
+    """For a column that holds these. One of mixed or nested values becomes text."""
+    kinds = (float,) if set(kinds) == {int, float} else kinds
+    return _ARROW_TYPES.get(kinds[0], pa.string()) if len(kinds) == 1 else pa.string()
+
+
+@contextmanager
+def parquet_writer(stream: BinaryIO, names: list[str], types: list[pa.DataType]) -> Iterator[Write]:
+    writer = pq.ParquetWriter(stream, pa.schema(zip(names, types, strict=True)))
+
+    def write(rows: Iterable[list[Any]]) -> None:
+        writer.write_table(pa.table(list(map(_array, zip(*rows, strict=True), types)), schema=writer.schema))
+
+    try:
+        with writer:
+            yield write
+    finally:
+        writer.is_open = False  # Or after a failure it would try again, on a closed file, when collected.
+
+
+def _array(values: tuple[Any, ...], kind: pa.DataType) -> pa.Array:
+    return pa.array([v if v is None or kind != pa.string() else cell_text(v) for v in values], kind)

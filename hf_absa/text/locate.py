@@ -1,0 +1,83 @@
+"""Check an aspect against its text, and find it there if it has no offsets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..core import AbsaError, Span, check_span
+from ..io.cells import as_text, shorten, whole_number
+from ..io.columns import USUAL_NAMES
+from ..io.tables import column_key
+from .mentions import find_mentions, fold
+
+_KEYS = {role: [*map(column_key, names)] for role, names in USUAL_NAMES.items()}
+_KEYS["aspect"].append("text")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """An aspect as a source gives it: by its term, its offsets or both."""
+
+    term: str | None = None
+    start: int | None = None
+    end: int | None = None
+    label: str | None = None
+    ordinal: int | None = None
+    """Which occurrence of the term it is, from 0."""
+    group: str | None = None
+    topic: str | None = None
+    line: int | None = None
+    """Where it stands, if not on its record's first line."""
+
+
+def read_mention(term: Any, start: Any = None, end: Any = None, **rest: Any) -> Mention:
+    """From cells as a file stores them."""
+    return Mention(as_text(term, "the term"), whole_number(start, "start"), whole_number(end, "end"), **rest)
+
+
+def mention_cells(item: Mapping[Any, Any]) -> list[Any]:
+    """An object's term, start, end and label, under any of their usual names."""
+    values = {column_key(str(key)): value for key, value in item.items() if value is not None}
+    roles = ("aspect", "start", "end", "label")
+    return [next((values[key] for key in _KEYS[role] if key in values), None) for role in roles]
+
+
+def locate(text: str, mention: Mention) -> list[Span]:
+    """One span, or every mention of a term that comes with neither offsets nor an ordinal."""
+    term, start, end = mention.term, mention.start, mention.end
+    if start is not None and end is None and term:
+        end = start + len(term)
+    if start is not None and end is not None:
+        return [_holding(text, term, check_span(text, start, end))]
+    if start is not None or end is not None or not term:
+        has = "neither a term nor offsets" if start is None and end is None else "only one of its two offsets"
+        raise AbsaError(f"an aspect needs a place in its text, and this has {has}")
+    if mention.ordinal is not None:
+        return [_occurrence(text, term, mention.ordinal)]
+    if spans := find_mentions(text, term):
+        return spans
+    how = " as a whole word. Give its offsets" if fold(term) in fold(text) else ""
+    raise AbsaError(f"the term {shorten(term)} is not in the text {shorten(text)}{how}")
+
+
+def _holding(text: str, term: str | None, span: Span) -> Span:
+    found, place = text[slice(*span)], "{} to {}".format(*span)
+    if term and found != term and fold(found) != fold(term):
+        nearest = min(find_mentions(text, term), key=lambda other: abs(other[0] - span[0]), default=None)
+        hint = "It stands at {} to {}".format(*nearest) if nearest else "It is nowhere in the text"
+        raise AbsaError(
+            f"the text at {place} is {shorten(found)}, so {shorten(term)} is not at {place}. {hint}"
+        )
+    return span
+
+
+def _occurrence(text: str, term: str, ordinal: int) -> Span:
+    """SetFit counts every occurrence of the characters, also those inside other words."""
+    start = -1
+    for seen in range(max(ordinal, 0) + 1):
+        start = text.find(term, start + 1)
+        if start < 0 or ordinal < 0:
+            raise AbsaError(
+                f"the ordinal of {shorten(term)} is {ordinal}, from 0, but the text has it {seen} times"
+            )
+    return start, start + len(term)

@@ -1,0 +1,55 @@
+"""Read the HTML that scraped reviews carry as what it stands for."""
+
+import html
+import html.entities
+import re
+from bisect import bisect_right
+
+from ..core import Span
+
+_MARKUP = re.compile(
+    r"(?:<|&lt;)/?(?:(?P<block>br|p|div|li|ul|ol|h\d)|a|b|i|u|em|strong|span)"
+    r"(?:\s+[\w-]+=[^<>]{0,500}?)?\s*/?(?:>|&gt;)"
+    r"|&(?:amp;)*(?P<entity>#\d{1,7};|#x[\da-f]{1,6};|[a-z]{2,8}\d{0,2};)",
+    re.IGNORECASE,
+)
+
+
+class PlainText:
+    """A text without its tags and entities, and the way between the two texts' offsets.
+
+    >>> plain = PlainText("Fish &amp; <b>chips</b>")
+    >>> plain.text, plain.to_given((0, 12)), plain.from_given((14, 19))
+    ('Fish & chips', (0, 19), (7, 12))
+    """
+
+    def __init__(self, given: str) -> None:
+        # The places, in each text, at which a stretch of markup begins and ends.
+        self._given, self._plain = [0], [0]
+        self.given, self.text = given, _MARKUP.sub(self._replace, given)
+
+    def _replace(self, match: re.Match[str]) -> str:
+        meaning = "\n" if match["block"] else ""
+        if entity := match["entity"]:
+            is_known = entity[0] == "#" or entity in html.entities.html5
+            meaning = html.unescape(f"&{entity}") if is_known else match[0]
+        start = self._plain[-1] + match.start() - self._given[-1]
+        self._given += match.span()
+        self._plain += (start, start + len(meaning))
+        return meaning
+
+    def to_given(self, span: Span) -> Span:
+        return _move(span, self._plain, self._given)
+
+    def from_given(self, span: Span) -> Span:
+        return _move(span, self._given, self._plain)
+
+
+def _move(span: Span, source: list[int], target: list[int]) -> Span:
+    """A border inside markup moves outwards, to that markup's edge."""
+    start, end = span
+    first, last = bisect_right(source, start) - 1, bisect_right(source, end - 1) - 1
+    return (
+        target[first] + (0 if first % 2 else start - source[first]),
+        target[last + 1] if last % 2 else target[last] + end - source[last],
+    )
