@@ -39,7 +39,7 @@ def projection() -> None:
     ):
         assert example.parse is not None
         words = example.parse.offsets
-        spans, _ = anchor_spans(words, [(aspect.start, aspect.end) for aspect in example.aspects])
+        spans, _ = anchor_spans(words, [aspect.span for aspect in example.aspects])
         scores += overlaps(
             torch.tensor(gap_depths(example.parse)), torch.tensor(gap_depths(ours, words)), spans
         )

@@ -95,7 +95,7 @@ def measure(contenders: list[Contender], rounds: int) -> None:
     from hf_absa.training.evaluation import load_examples
 
     examples = load_examples("mams", "test")
-    rows = [{"text": e.text, "aspects": [(a.start, a.end) for a in e.aspects]} for e in examples]
+    rows = [{"text": e.text, "aspects": [a.span for a in e.aspects]} for e in examples]
     gold = [aspect.label for example in examples for aspect in example.aspects]
     context = multiprocessing.get_context("spawn")
     connections, start_ups = [], []

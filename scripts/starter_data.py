@@ -90,13 +90,13 @@ def _unseen(examples: Iterable[Example], seen: set[str]) -> list[Example]:
 def swap_aspects(example: Example, terms: Sequence[str], generator: random.Random) -> Example:
     """Other terms in the aspects' places, so that the context has to give an aspect away."""
     text, aspects, position = "", [], 0
-    for aspect in sorted(example.aspects, key=lambda aspect: aspect.start):
-        if aspect.start < position:
+    for aspect in sorted(example.aspects, key=lambda aspect: aspect.span[0]):
+        if aspect.span[0] < position:
             return example
-        text += example.text[position : aspect.start]
+        text += example.text[position : aspect.span[0]]
         term = generator.choice(terms)
         aspects.append(replace(aspect, start=len(text), end=len(text) + len(term)))
-        text, position = text + term, aspect.end
+        text, position = text + term, aspect.span[1]
     return Example(text + example.text[position:], tuple(aspects))
 
 
@@ -107,11 +107,13 @@ def reverse_opinions(examples: Sequence[Example], count: int, generator: random.
         (example, aspect, match)
         for example in examples
         for aspect in example.aspects
-        if (match := _PREDICATE.match(example.text, aspect.end))
+        if (match := _PREDICATE.match(example.text, aspect.span[1]))
         and aspect.label is not None
         and lexicon.get(match["word"].lower()) == aspect.label
         # In "the soup and the bread were hot", the soup would keep a label that is no longer true.
-        and not any(_LIST_LINK.fullmatch(example.text, other.end, aspect.start) for other in example.aspects)
+        and not any(
+            _LIST_LINK.fullmatch(example.text, other.span[1], aspect.span[0]) for other in example.aspects
+        )
     ]
     # Only common words, since the rare ones suit only their own aspect.
     uses = Counter((match["word"], aspect.label) for _, aspect, match in places)
@@ -127,8 +129,8 @@ def reverse_opinions(examples: Sequence[Example], count: int, generator: random.
         start, end = match.start("phrase") - 1, match.end("phrase")
         shift = len(opinion) - (end - start)
         aspects = [
-            replace(other, start=other.start + shift, end=other.end + shift)
-            if other.start >= start
+            replace(other, start=other.span[0] + shift, end=other.span[1] + shift)
+            if other.span[0] >= start
             else other
             for other in example.aspects
         ]
@@ -151,9 +153,7 @@ def build_data(sentences: Path, mixture: Mixture, processor: AbsaProcessor, seed
     complete = [example for examples in (*real.values(), written) for example in examples]
 
     generator = random.Random(seed)
-    terms = sorted(
-        {example.text[aspect.start : aspect.end] for example in written for aspect in example.aspects}
-    )
+    terms = sorted({example.text[slice(*aspect.span)] for example in written for aspect in example.aspects})
     marked = [example for example in complete if example.aspects]
     made = [swap_aspects(example, terms, generator) for example in generator.sample(marked, mixture.swapped)]
     made += reverse_opinions(marked, mixture.reversed, generator)

@@ -5,9 +5,14 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from itertools import chain
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from hf_absa import starter
 from hf_absa.cli import main
@@ -15,6 +20,7 @@ from hf_absa.cli import main
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+EXTRAS = ("benepar", "onnx", "peft")
 
 
 def blocks(page, language):
@@ -104,3 +110,22 @@ def test_links_lead_somewhere(page):
             assert anchor in {
                 re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
             }
+
+
+def test_the_table_of_rooms_is_the_import_checks():
+    rooms = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.MULTILINE)
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    assert settings["tool"]["importlinter"]["contracts"][0]["layers"] == ["__main__", *reversed(rooms)]
+
+
+def test_every_import_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    wanted = [*project["dependencies"], *chain(*(project["optional-dependencies"][e] for e in EXTRAS))]
+    declared = {canonicalize_name(Requirement(line).name) for line in wanted}
+    code = "".join(file.read_text("utf-8") for file in (ROOT / "hf_absa").rglob("*.py"))
+    modules = set(
+        re.findall(r"^ *(?:import (\w+)[\w.]*(?: as \w+)?(?:  #.*)?$|from (\w+)[\w.]* import )", code, re.M)
+    )
+    providers = packages_distributions()
+    for module in set(map("".join, modules)) - sys.stdlib_module_names - {"hf_absa"}:
+        assert declared & set(map(canonicalize_name, providers[module])), module

@@ -27,6 +27,7 @@ VARIANTS = {
     "yoro-byte-bpe": Variant("yoro", "byte-bpe"),
     "yoro-subwords": Variant("yoro", "byte-bpe", (("subword_nodes", True), ("graph_bias", True))),
     "yoro-sentencepiece": Variant("yoro", "sentencepiece"),
+    "yoro-modernbert": Variant("yoro", "modernbert"),
     "one-pass": Variant("yoro", overrides=(("extraction_head", True), ("syntax_head", True))),
     "pcb-gcn": Variant("pcb-gcn", overrides=(("lstm_size", 16),)),
     "pcb-gcn-static": Variant("pcb-gcn", "vectors.txt", (("lstm_size", 16),)),
@@ -62,7 +63,8 @@ def write_encoders(folder):
     unigram = Tokenizer(models.Unigram([*scored, *((letter, -5.0) for letter in f"▁{letters}")], unk_id=1))
     unigram.normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase()])
     unigram.pre_tokenizer = pre_tokenizers.Metaspace()
-    for name, tokenizer, kind in (("byte-bpe", bpe, "roberta"), ("sentencepiece", unigram, "xlm-roberta")):
+    kinds = {"byte-bpe": "roberta", "sentencepiece": "xlm-roberta", "modernbert": "modernbert"}
+    for (name, kind), tokenizer in zip(kinds.items(), (bpe, unigram, bpe), strict=True):
         tokenizer.post_processor = processors.RobertaProcessing(
             ("</s>", 3), ("<s>", 2), add_prefix_space=False
         )
@@ -84,7 +86,7 @@ def _save(folder, tokenizer, kind, special):
         kind,
         vocab_size=tokenizer.get_vocab_size(),
         hidden_size=32,
-        num_hidden_layers=1,
+        num_hidden_layers=2 if kind == "modernbert" else 1,
         num_attention_heads=2,
         intermediate_size=64,
         hidden_dropout_prob=0.0,
@@ -92,6 +94,8 @@ def _save(folder, tokenizer, kind, special):
         initializer_range=0.1,
         pad_token_id=0,
         type_vocab_size=2 if kind == "bert" else 1,
+        # Its second layer attends within a window, which the longer texts exceed.
+        **{"local_attention": 16, "bos_token_id": 2, "eos_token_id": 3} if kind == "modernbert" else {},
     )
     set_seed(0)
     AutoModel.from_config(config).save_pretrained(folder)
@@ -108,8 +112,7 @@ def build(encoders, name, *, settings=(), **overrides):
     if hasattr(model.encoder.config, "offset_dropout"):
         model.encoder.config.offset_dropout = 0.0
     processor = row.processor.from_encoder(encoders / variant.encoder, **dict(settings))
-    processor.follow(model.config)
-    return model, processor
+    return model, processor.for_model(model.config)
 
 
 def arguments(folder, **changes):

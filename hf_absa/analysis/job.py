@@ -103,7 +103,7 @@ def _load_model(options: Options, ranks: Ranks) -> Any:
     from ..inference.loading import load_predictor  # It takes seconds, so the input is checked first.
 
     device = ranks.device if options.device is None else options.device
-    return load_predictor(options.model, device=device, batch_size=options.batch_size)
+    return load_predictor(options.model, device=device, batch_size=options.batch_size, dtype=options.dtype)
 
 
 def _short_name(model: Any) -> str:

@@ -38,6 +38,7 @@ class Options:
     output_format: str | None = None
     decimal_comma: bool = False
     device: str | int | None = None
+    dtype: str | None = None
     batch_size: int | None = None
     progress: bool = True
 

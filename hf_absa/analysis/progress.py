@@ -34,7 +34,7 @@ def scored_chunks(
         settings = {
             "program": _JOURNAL_FORMAT,
             "model": model_fingerprint(options.model),
-            "options": [scorer.terms, options.all_scores, options.min_score],
+            "options": [scorer.terms, options.all_scores, options.min_score, options.dtype],
         }
         with writing(output.name):
             journal = Journal(output.journal, settings, survey.digests)

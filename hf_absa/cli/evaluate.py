@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--compare", metavar="OTHER", help="Another model, for a paired bootstrap interval.")
     parser.add_argument("--batch_size", type=int, help="The most sequences in one batch.")
     parser.add_argument("--device", help="Such as cpu or cuda:1.")
+    parser.add_argument("--dtype", help="float32 (the default), float16 or bfloat16.")
     add_flags(parser, "reading the data", ReadOptions)
 
 
@@ -30,11 +31,12 @@ def run(args: argparse.Namespace) -> None:
     if args.errors and Path(args.errors).resolve() == Path(args.dataset).resolve():
         raise AbsaError(f"--errors would overwrite the dataset, {args.dataset}.")
     examples = load_examples(args.dataset, args.split, **select(vars(args), names(ReadOptions)))
-    predictor = load_predictor(args.model, device=args.device, batch_size=args.batch_size)
+    running = select(vars(args), ["device", "batch_size", "dtype"])
+    predictor = load_predictor(args.model, **running)
     results = classify(predictor, examples)
     scores = score(predictor, examples, results)
     if args.compare:
-        other = load_predictor(args.compare, device=args.device, batch_size=args.batch_size)
+        other = load_predictor(args.compare, **running)
         scores["comparison"] = compare(results, classify(other, examples), examples)
     if args.errors:
         lines = (json.dumps(mistake, ensure_ascii=False) + "\n" for mistake in mistakes(examples, results))

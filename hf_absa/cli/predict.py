@@ -74,6 +74,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("running").add_argument
     add("--device", help="such as cpu or cuda:0 (default: a GPU if there is one)")
+    add("--dtype", help="float16 or bfloat16, which are faster on a GPU (default: float32)")
     add("--batch-size", type=int, metavar="N", help="the most sentences that the model reads at once")
     add("--quiet", dest="progress", action="store_false", help="show no progress and no summary")
 

@@ -30,14 +30,22 @@ def check_span(text: str, start: int, end: int) -> Span:
 
 @dataclass(frozen=True, slots=True)
 class Aspect:
-    """A mention, `text[start:end]`. Its label is None where it has no usable one."""
+    """What an opinion is about: `text[start:end]`, or a subject that the text does not name."""
 
-    start: int
-    end: int
+    start: int | None
+    end: int | None
     label: str | None = None
+    """None where it has no usable one."""
     group: str | None = None
     """Joins the variants of one aspect in a robustness set."""
     topic: str | None = None
+    opinions: tuple[Span, ...] = ()
+
+    @property
+    def span(self) -> Span:
+        if self.start is None or self.end is None:
+            raise AbsaError("the aspect names no words of its text, and this needs one that does")
+        return self.start, self.end
 
 
 class Constituent(NamedTuple):

@@ -7,8 +7,6 @@ from ..models import architectures
 from .pipeline import TASK, AspectSentimentPipeline
 from .starter_model import starter
 
-__all__ = ["TASK", "AspectSentimentPipeline"]
-
 
 class _StarterByDefault(dict[str, tuple[str, str]]):
     """The task's default model and revision. The starter is built only when someone asks for it."""

@@ -14,6 +14,7 @@ from transformers.utils import cached_file
 from ..core import AbsaError
 from ..models.architectures import find_architecture
 from ..models.base import AbsaConfig
+from ..models.base.configuration import check_choice
 from ..models.base.progress import without_weight_bars
 from .export import ExportedPipeline, is_exported, load_exported
 from .pipeline import TASK, AspectSentimentPipeline
@@ -50,8 +51,10 @@ def load_config(model: Model) -> AbsaConfig:
     return config
 
 
-def load_predictor(model: Any, *, device: Any = None, batch_size: int | None = None) -> Any:
-    """A pipeline for a folder, a Hub id, `starter` or an export. On a GPU it runs in half precision."""
+def load_predictor(
+    model: Any, *, device: Any = None, batch_size: int | None = None, dtype: str | None = None
+) -> Any:
+    """A pipeline for a folder, a Hub id, `starter` or an export."""
     if callable(model):
         return model
     name = resolve_model(model)
@@ -59,12 +62,12 @@ def load_predictor(model: Any, *, device: Any = None, batch_size: int | None = N
         return load_exported(name, batch_size=batch_size)
     architecture = find_architecture(load_config(name))
     device = _checked_device(device)
-    on_gpu = torch.cuda.is_available() and (device is None or device.type == "cuda")
+    check_choice("dtype", dtype, (None, "float32", "float16", "bfloat16"))
     with readable_errors(model), without_weight_bars():
-        loaded = architecture.model.from_pretrained(name, dtype=torch.float16 if on_gpu else torch.float32)
+        loaded = architecture.model.from_pretrained(name, dtype=dtype or "float32")
         processor = architecture.processor.from_pretrained(name)
     # Among several ranks, a pipeline stays on the device where it finds the model.
-    loaded.to(device or ("cuda" if on_gpu else "cpu"))
+    loaded.to(device or ("cuda" if torch.cuda.is_available() else "cpu"))
     return AspectSentimentPipeline(
         loaded, processor=processor, task=TASK, device=device, batch_size=batch_size
     )

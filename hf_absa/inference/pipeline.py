@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import torch
 from transformers import Pipeline
 
-from ..core import AbsaError, Segment
-from ..models.base import AbsaModel, AbsaOutput, AbsaProcessor, Pass
+from ..core import AbsaError, Segment, located
+from ..models.architectures import find_architecture
+from ..models.base import AbsaConfig, AbsaModel, AbsaOutput, AbsaProcessor, Pass
 from ..models.base.inputs import Request, read_input
 from .batching import batches, one_ahead, windows
 from .onednn import use_onednn
@@ -50,7 +51,7 @@ class AspectSentimentPipeline(Pipeline):
         batch_size: the most sequences that go through the encoder at once.
     """
 
-    _load_processor: Any = True
+    _load_processor: Any = None  # If there is a name to load it by. A model object knows its own.
     _load_tokenizer: Any = False
     _load_image_processor: Any = False
     _load_video_processor: Any = False
@@ -60,14 +61,19 @@ class AspectSentimentPipeline(Pipeline):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if not isinstance(self.model, AbsaModel) or not isinstance(self.processor, AbsaProcessor):
+        # A compiled model, or one with an adapter, passes attributes on to the model inside it.
+        if not isinstance(self.model.config, AbsaConfig):
             raise AbsaError(
                 f"The {TASK} pipeline needs a model and a processor of hf_absa's, and received "
-                f"{type(self.model).__name__} and {type(self.processor).__name__}. "
-                "Try model=hf_absa.starter()."
+                f"{type(self.model).__name__}. Try model=hf_absa.starter()."
             )
-        self.processor.follow(self.model.config)
-        use_onednn(self.model)
+        kind = find_architecture(self.model.config).processor
+        self.processor = self.processor or self.model.companions.find_processor()
+        if not isinstance(self.processor, kind):
+            raise AbsaError(f"The model has no saved {kind.__name__}, and was given none: pass processor=.")
+        self.processor = self.processor.for_model(self.model.config)
+        if isinstance(self.model, AbsaModel):
+            use_onednn(self.model)
 
     @property
     def labels(self) -> list[str]:
@@ -133,7 +139,7 @@ class AspectSentimentPipeline(Pipeline):
         segments: dict[bool, list[tuple[int, Segment]]] = {False: [], True: []}
         for place, (example, answers) in enumerate(window):
             extract = answers is None
-            try:
+            with located(f"Input {first_index + place}"):
                 if extract and not self.extracts:
                     raise AbsaError(
                         'this model cannot find aspects by itself. Pass them, as in aspects=["food"], '
@@ -142,8 +148,6 @@ class AspectSentimentPipeline(Pipeline):
                 segments[extract] += [
                     (place, s) for s in self.processor.segment(example) if extract or s.aspects
                 ]
-            except AbsaError as error:
-                raise AbsaError(f"Input {first_index + place}: {error}") from None
         for extract, group in segments.items():
             group.sort(key=lambda pair: len(pair[1].text))
             for start in range(0, len(group), size):

@@ -17,16 +17,17 @@ def read_output(
     labels = config.labels
     chances = (output["logits"].float() / config.score_temperature).softmax(-1).tolist()
     found = None if output.spans is None else output.spans.tolist()
-    opinions: dict[tuple[int, int], list[int]] = {}
-    if output.opinions is not None:
-        for row, slot, word in output.opinions.nonzero().tolist():
-            opinions.setdefault((row, slot), []).append(word)
+    added: dict[tuple[int, int], Entry] = {}
+    for head in config.active_heads:
+        for row, slot, keys in head.entries(output, passes):
+            added.setdefault((row, slot), {}).update(keys)
 
+    seen = set()  # Aspects that share a slot must not share its lists.
     for row, item in enumerate(passes):
         text, shift = item.segment.text, item.segment.start
         for aspect, slot, (start, end) in _given(item) if found is None else _found(item, found[row]):
             scores = chances[row][slot]
-            best = max(scores)
+            best, keys = max(scores), added.get((row, slot), {})
             entry = {
                 "aspect": text[start:end],
                 "start": start + shift,
@@ -36,12 +37,8 @@ def read_output(
             }
             if top_k != 1:
                 entry["scores"] = dict(sorted(zip(labels, scores, strict=True), key=lambda s: -s[1])[:top_k])
-            if output.opinions is not None:
-                spans = [item.words[word] for word in opinions.get((row, slot), ())]
-                entry["opinions"] = [
-                    {"word": text[a:b], "start": a + shift, "end": b + shift} for a, b in spans
-                ]
-            yield row, aspect, entry
+            yield row, aspect, entry | (deepcopy(keys) if (row, slot) in seen else keys)
+            seen.add((row, slot))
 
 
 def _given(item: Pass) -> Iterator[tuple[int | None, int, tuple[int, int]]]:
@@ -69,7 +66,7 @@ def assemble(request: Request, entries: list[tuple[int | None, Entry]], *, blank
             results.append({"aspect": answer, **deepcopy(blank)})
         else:
             # A segment may have trimmed whitespace off the span that was asked for.
-            start, end = request.example.aspects[answer].start, request.example.aspects[answer].end
+            start, end = request.example.aspects[answer].span
             entry = deepcopy(by_aspect[answer]) if answer in seen else by_aspect[answer]
             results.append(entry | {"aspect": request.example.text[start:end], "start": start, "end": end})
             seen.add(answer)

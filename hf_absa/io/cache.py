@@ -3,12 +3,12 @@
 import hashlib
 import json
 from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
 from shutil import rmtree
 
 from filelock import FileLock
 
-from .. import __version__
 from .destination import writing
 
 REVISION = 1
@@ -16,7 +16,7 @@ REVISION = 1
 
 
 def cache_key(*inputs: object) -> str:
-    return hashlib.sha256(repr((__version__, REVISION, inputs)).encode()).hexdigest()[:32]
+    return hashlib.sha256(repr((version("hf_absa"), REVISION, inputs)).encode()).hexdigest()[:32]
 
 
 def cached_folder(folder: Path, fill: Callable[[Path], object]) -> Path:

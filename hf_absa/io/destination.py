@@ -1,6 +1,5 @@
 """Files that appear whole or not at all, and never in place of an input."""
 
-import os
 import re
 import shutil
 import sys
@@ -16,8 +15,10 @@ from ..core import AbsaError
 from .files import File
 
 _JOURNAL, _DRAFT, _LOCK, _SCRATCH = "journal.jsonl", "draft", "lock", "scratch"
-# torch, safetensors and tokenizers raise errors of their own for a full disk.
-_SYSTEM_FAULT = re.compile(r"[\w ]+(?= \(os error \d+\))|file write failed|unexpected pos \d+")
+_NO_SPACE = re.compile(
+    r"(No space left on device|File too large|Disk quota exceeded|not enough space on the disk)"
+    r"|file write failed|iostream error|unexpected pos \d+"
+)
 
 
 @dataclass(frozen=True)
@@ -49,19 +50,28 @@ def refuse_overwriting(inputs: Iterable[File], outputs: dict[str, File | None]) 
 
 
 @contextmanager
+def full_disk(name: File) -> Iterator[None]:
+    """torch, safetensors, tokenizers and datasets each tell of it with an error of their own."""
+    try:
+        yield
+    except AbsaError:
+        raise
+    except Exception as error:
+        if not (found := _NO_SPACE.search(f"{error} {error.__cause__ or error.__context__}")):
+            raise
+        raise AbsaError(f"Cannot write {name}: {found[1] or 'the disk may be full'}.") from None
+
+
+@contextmanager
 def writing(name: File) -> Iterator[None]:
     """Name the file in a failure to write it."""
     try:
-        yield
-    except (AbsaError, BrokenPipeError):
+        with full_disk(name):
+            yield
+    except (BrokenPipeError, Timeout):
         raise
-    except Exception as error:
-        for fault in (error, error.__cause__, error.__context__):
-            if isinstance(fault, OSError) and fault.errno:
-                raise AbsaError(f"Cannot write {name}: {os.strerror(fault.errno)}.") from None
-        if found := _SYSTEM_FAULT.search(str(error)):
-            raise AbsaError(f"Cannot write {name}: {found[0].strip()}. Is the disk full?") from None
-        raise
+    except OSError as error:
+        raise AbsaError(f"Cannot write {name}: {error.strerror or error}.") from None
 
 
 @contextmanager

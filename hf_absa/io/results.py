@@ -39,7 +39,7 @@ def restore_results(table: Table) -> Table:
         return (Row(line, list(map(plain, values))) for line, values in table.read_rows())
 
     def rows() -> Iterator[Row]:
-        known = {}
+        known: dict[tuple[Any, int], str] = {}
         for _, values in whole_rows():
             known |= long_cells(values) if len(values) > added["aspect"] else {}
         for line, values in whole_rows():
@@ -53,7 +53,7 @@ def restore_results(table: Table) -> Table:
 
 
 def one_text_in_each_row(table: Table, chosen: Sequence[str]) -> Table:
-    """Results for several text columns, or the `chosen` of them, as a row for each text that has an aspect."""
+    """Results for several text columns, or the `chosen` of them, with each aspect beside its text."""
     added = result_columns(table)
     if "text_column" not in (added or _first_result(table)):
         return table

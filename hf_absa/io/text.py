@@ -15,7 +15,7 @@ _USUAL = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
 _ADVICE = "Save it as UTF-8, or name its encoding with --encoding."
 # No decoder gives half of a surrogate pair, so one can mark the line of a byte that does not decode.
 _UNDECODED = "\udfff"
-codecs.register_error("hf_absa.mark", lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
+codecs.register_error("hf_absa.mark", lambda error: (_UNDECODED, error.end))
 
 
 def find_encoding(path: Path) -> str:

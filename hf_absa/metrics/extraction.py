@@ -23,7 +23,7 @@ def extraction_scores(predicted: Sequence[Example], gold: Sequence[Example]) -> 
             raise AbsaError(f"Text {index} differs between the predictions and the gold examples.")
         labelled = [aspect for aspect in truth.aspects if aspect.label is not None]
         unlabelled = _spans(truth.aspects) - _spans(labelled)
-        judged = [aspect for aspect in guess.aspects if (aspect.start, aspect.end) not in unlabelled]
+        judged = [aspect for aspect in guess.aspects if aspect.span not in unlabelled]
         sides = (
             (_spans(guess.aspects), _spans(truth.aspects)),
             (_labelled_spans(judged), _labelled_spans(labelled)),
@@ -43,7 +43,7 @@ def extraction_scores(predicted: Sequence[Example], gold: Sequence[Example]) -> 
 
 
 def _spans(aspects: Iterable[Aspect]) -> set[Hashable]:
-    return {(aspect.start, aspect.end) for aspect in aspects}
+    return {aspect.span for aspect in aspects}
 
 
 def _labelled_spans(aspects: Iterable[Aspect]) -> set[Hashable]:
@@ -51,4 +51,4 @@ def _labelled_spans(aspects: Iterable[Aspect]) -> set[Hashable]:
 
 
 def _pairs(text: str, aspects: Iterable[Aspect]) -> set[Hashable]:
-    return {(text[aspect.start : aspect.end].lower(), aspect.label) for aspect in aspects}
+    return {(text[slice(*aspect.span)].lower(), aspect.label) for aspect in aspects}

@@ -19,10 +19,11 @@ class Term(NamedTuple):
         return self.total / self.number.clamp(min=1)
 
 
-def cross_entropy(logits: Tensor, targets: Tensor, *, weight: float = 1.0) -> Term:
+def cross_entropy(logits: Tensor, targets: Tensor, *, smoothing: float = 0.0) -> Term:
     """Over the targets `[...]` that are not ignored, with logits `[..., classes]`."""
-    total = functional.cross_entropy(logits.flatten(0, -2).float(), targets.flatten(), reduction="sum")
-    return Term(total, (targets != IGNORE_INDEX).sum(), weight)
+    rows = logits.flatten(0, -2).float()
+    total = functional.cross_entropy(rows, targets.flatten(), reduction="sum", label_smoothing=smoothing)
+    return Term(total, (targets != IGNORE_INDEX).sum())
 
 
 def squared_norm(parameters: Iterable[Tensor], *, weight: float) -> Term:

@@ -26,6 +26,7 @@ class Mention:
     """Which occurrence of the term it is, from 0."""
     group: str | None = None
     topic: str | None = None
+    opinion: Span | None = None
     line: int | None = None
     """Where it stands, if not on its record's first line."""
 

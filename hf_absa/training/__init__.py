@@ -1,7 +1,5 @@
-"""Trainers, and the run that a recipe describes."""
+"""The trainer and its callbacks, the run that a recipe describes, and evaluation."""
 
 from .collator import AbsaCollator
 from .trainer import AbsaTrainer
 from .yoro_trainer import YoroTrainer
-
-__all__ = ["AbsaCollator", "AbsaTrainer", "YoroTrainer"]

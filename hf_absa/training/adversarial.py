@@ -6,31 +6,26 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .averaging import AveragingTrainer
 
+def adversarial_step(step: Callable[[], Tensor], model: Any, mask: Tensor, radius: float) -> Tensor:
+    """Take `step` as it is and again with the push, and give the mean loss.
 
-class AdversarialTrainer(AveragingTrainer):
-    adversarial_radius: float
-    """The length of the push on a whole pass, as a share of one embedding's length. 0 turns it off."""
+    Args:
+        mask: `[passes, tokens]`.
+        radius: the length of the push on a whole pass, as a share of one embedding's length.
+    """
+    embeddings = getattr(model.encoder, "embedded", None) or model.get_input_embeddings()
+    seen: list[Tensor] = []
 
-    def training_step(self, model: Any, inputs: Any, num_items_in_batch: Any = None) -> Tensor:
-        if not self.adversarial_radius:
-            return super().training_step(model, inputs, num_items_in_batch)
-        seen: list[Tensor] = []
+    def watch(module: Any, inputs: Any, embedded: Tensor) -> None:
+        embedded.requires_grad_().retain_grad()
+        seen.append(embedded)
 
-        def watch(embedded: Tensor) -> Tensor:
-            embedded.requires_grad_().retain_grad()
-            seen.append(embedded)
-            return embedded
-
-        plain = self._step_with(watch, model, inputs, num_items_in_batch)
-        push = self.adversarial_radius * _worst_push(seen[0], inputs["attention_mask"])
-        return (plain + self._step_with(push.add, model, inputs, num_items_in_batch)) / 2
-
-    def _step_with(self, change: Callable[[Tensor], Tensor], *step: Any) -> Tensor:
-        embeddings = self.model.get_input_embeddings()
-        with embeddings.register_forward_hook(lambda _, __, embedded: change(embedded)):
-            return super().training_step(*step)
+    with embeddings.register_forward_hook(watch):
+        plain = step()
+    push = radius * _worst_push(seen[0], mask)
+    with embeddings.register_forward_hook(lambda _, __, embedded: embedded + push):
+        return (plain + step()) / 2
 
 
 @torch.no_grad()

@@ -1,9 +1,13 @@
-"""The `TrainingArguments` that a recipe leaves unsaid."""
+"""The `TrainingArguments` that a user leaves unsaid, and those that cannot be followed."""
 
 import math
+import os
+import warnings
+from copy import copy
 from typing import Any
 
 from transformers import TrainingArguments
+from transformers.trainer_utils import IntervalStrategy, SaveStrategy
 
 from ..core import AbsaError
 from ..models.base import AbsaConfig
@@ -48,3 +52,44 @@ def with_defaults(
             "accuracy" if validation_texts >= _LEAST_TEXTS_FOR_ACCURACY else "loss"
         )
     return defaults | given
+
+
+def adapt_arguments(given: TrainingArguments, *, has_validation: bool) -> TrainingArguments:
+    """The trainer's own copy."""
+    if int(os.environ.get("WORLD_SIZE", 1)) > given.world_size and "LOCAL_RANK" in os.environ:
+        raise AbsaError("These processes would each train alone. On CPUs, set use_cpu=True.")
+    for limit in _limits(given):
+        warnings.warn(limit, stacklevel=3)
+    args = copy(given)
+    args.remove_unused_columns, args.label_names = False, ["labels"]
+    args.dataloader_pin_memory &= args.device.type == "cuda"
+    # DataParallel would cut the passes apart from their texts. Several GPUs need several processes.
+    args._n_gpu = min(args.n_gpu, 1)
+    if has_validation and (args.eval_strategy, args.save_strategy, args.save_steps) == ("no", "steps", 500):
+        args.eval_strategy, args.save_strategy = IntervalStrategy.EPOCH, SaveStrategy.EPOCH
+        args.load_best_model_at_end, args.save_total_limit = True, args.save_total_limit or 2
+        if args.metric_for_best_model is None:
+            args.metric_for_best_model, args.greater_is_better = "accuracy", True
+    return args
+
+
+def _limits(args: Any) -> list[str]:
+    limits = {
+        "label_names is ignored: the labels are the aspects'.": args.label_names not in (None, ["labels"]),
+        "train_sampling_strategy='batch_rebalance' is taken as 'group_by_length'.": (
+            args.train_sampling_strategy == "batch_rebalance"
+        ),
+        "average_tokens_across_devices=False applies only to a compute_loss_func.": (
+            args.world_size > 1 and not args.average_tokens_across_devices
+        ),
+        "This hub_strategy pushes only the model: the state for resuming is a pickle.": (
+            args.push_to_hub and "checkpoint" in args.hub_strategy
+        ),
+        "accelerator_config's dispatch_batches would cut a batch's passes apart from their texts.": (
+            args.accelerator_config.dispatch_batches
+        ),
+        "fsdp, deepspeed and parallelism_config are untried with these models.": (
+            args.fsdp or args.deepspeed or args.parallelism_config
+        ),
+    }
+    return [limit for limit, applies in limits.items() if applies]

@@ -31,13 +31,15 @@ def split_clauses(example: Example) -> list[Example]:
     links = [
         link
         for link in _CONTRAST.finditer(example.text)
-        if not any(aspect.start < link.end() and link.start() < aspect.end for aspect in example.aspects)
+        if not any(a.span[0] < link.end() and link.start() < a.span[1] for a in example.aspects)
     ]
     starts = [0, *(link.end() for link in links)]
     ends = [*(link.start() for link in links), len(example.text)]
     return [
         Example(
-            example.text[start:end], _moved([a for a in example.aspects if start <= a.start < end], -start)
+            example.text[start:end],
+            _moved([a for a in example.aspects if start <= a.span[0] < end], -start),
+            complete=example.complete,
         )
         for start, end in zip(starts, ends, strict=True)
     ]
@@ -65,12 +67,15 @@ def join_clauses(
 
 
 def _join(first: Example, link: str, second: Example) -> Example:
-    end = max(len(first.text.rstrip(" .!")), *(aspect.end for aspect in first.aspects))
+    end = max(len(first.text.rstrip(" .!")), *(aspect.span[1] for aspect in first.aspects))
     head, tail = first.text[:end] + link, second.text
     if tail[1:2].islower() and tail[0].isascii():
         tail = tail[0].lower() + tail[1:]
-    return Example(head + tail, (*first.aspects, *_moved(second.aspects, len(head))))
+    aspects = (*first.aspects, *_moved(second.aspects, len(head)))
+    return Example(head + tail, aspects, complete=first.complete & second.complete)
 
 
 def _moved(aspects: Sequence[Aspect], by: int) -> tuple[Aspect, ...]:
-    return tuple(replace(aspect, start=aspect.start + by, end=aspect.end + by) for aspect in aspects)
+    return tuple(
+        replace(aspect, start=aspect.span[0] + by, end=aspect.span[1] + by, opinions=()) for aspect in aspects
+    )

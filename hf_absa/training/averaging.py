@@ -4,72 +4,53 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import safe_open
 from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from transformers import TrainerCallback
 
-from .saving import PublishingTrainer
-
-_LIVE_WEIGHTS = "live_weights.safetensors"
+LIVE_WEIGHTS = "live_weights.safetensors"
 _STEPS_BETWEEN_UPDATES = 4
 
 
-class AveragingTrainer(PublishingTrainer):
-    weight_averaging: float
-    """The average reaches back over about this share of the steps so far. 0 turns it off."""
-    _other: dict[str, torch.Tensor] | None = None
-    """The average while the model holds the live weights, and the other way round."""
-    _averaged_step = 0
+class Averaging(TrainerCallback):
+    """The model holds the average from whenever it is evaluated or saved until the next step.
 
-    def _trained(self) -> dict[str, torch.Tensor]:
-        return {
-            name: weight.detach() for name, weight in self.model.named_parameters() if weight.requires_grad
-        }
+    Args:
+        share: the average reaches back over about this share of the steps so far.
+        checkpoint: the folder that the run resumes from.
+    """
 
-    def _exchange(self) -> None:
-        assert self._other is not None
-        for name, weight in self._trained().items():
-            self._other[name], other = weight.clone(), self._other[name]
-            weight.copy_(other)
+    def __init__(self, share: float, checkpoint: str | None) -> None:
+        self._share, self._file = share, checkpoint and Path(checkpoint, LIVE_WEIGHTS)
+        self._live: dict[str, Tensor] = {}
 
-    def _update_average(self) -> None:
-        step, live = self.state.global_step, self._trained()
-        if self._other is None:
-            self._other = {name: weight.clone() for name, weight in live.items()}
-        elif step > self._averaged_step:
-            share = min((step - self._averaged_step) / (self.weight_averaging * step), 1.0)
-            for name, weight in live.items():
-                self._other[name].lerp_(weight, share)
-        self._averaged_step = step
+    def on_train_begin(self, args: Any, state: Any, control: Any, **parts: Any) -> None:
+        self._trained = {name: p for name, p in parts["model"].named_parameters() if p.requires_grad}
+        self._weights = nn.ParameterList(self._trained.values())
+        self._average, self._step = AveragedModel(self._weights), state.global_step
+        if self._file and self._file.exists():
+            self._average.update_parameters(self._weights)
+            self._live = load_file(self._file)
 
-    def _maybe_log_save_evaluate(self, *args: Any, **kwargs: Any) -> None:
-        is_due = self.control.should_evaluate or self.control.should_save
-        if self.weight_averaging and (is_due or self.state.global_step % _STEPS_BETWEEN_UPDATES == 0):
-            self._update_average()
-        if not (self.weight_averaging and is_due):
-            return super()._maybe_log_save_evaluate(*args, **kwargs)
-        self._exchange()
-        try:
-            return super()._maybe_log_save_evaluate(*args, **kwargs)
-        finally:
-            self._exchange()
+    def on_step_begin(self, args: Any, state: Any, control: Any, **parts: Any) -> None:
+        for name, weight in self._live.items():
+            self._trained[name].detach().copy_(weight)
+        self._live = {}
 
-    def _save_optimizer_and_scheduler(self, output_dir: str) -> None:
-        super()._save_optimizer_and_scheduler(output_dir)
-        if self._other is not None and self.args.should_save:
-            step = {"step": str(self._averaged_step)}
-            save_file(self._other, Path(output_dir, _LIVE_WEIGHTS), step)
+    @torch.no_grad()
+    def on_step_end(self, args: Any, state: Any, control: Any, **parts: Any) -> None:
+        is_due = control.should_evaluate or control.should_save or control.should_training_stop
+        if state.global_step > self._step and (is_due or state.global_step % _STEPS_BETWEEN_UPDATES == 0):
+            newest = min((state.global_step - self._step) / (self._share * state.global_step), 1.0)
+            self._average.multi_avg_fn, self._step = get_ema_multi_avg_fn(1 - newest), state.global_step
+            self._average.update_parameters(self._weights)
+        if is_due and not self._live:
+            self._live = {name: weight.clone() for name, weight in self._trained.items()}
+            self._weights.load_state_dict(self._average.module.state_dict())
 
-    def _load_from_checkpoint(self, resume_from_checkpoint: str, model: Any = None) -> None:
-        super()._load_from_checkpoint(resume_from_checkpoint, model)
-        if self.weight_averaging and (file := Path(resume_from_checkpoint, _LIVE_WEIGHTS)).exists():
-            with safe_open(file, "pt") as stored:
-                self._averaged_step = int(stored.metadata()["step"])
-            self._other = load_file(file, device=str(self.model.device))
-            self._exchange()
+    on_epoch_end = on_step_end
 
-    def _finalize_training(self, *args: Any, **kwargs: Any) -> Any:
-        if self.weight_averaging:
-            self._update_average()
-            self._exchange()
-            self._other = None
-        return super()._finalize_training(*args, **kwargs)
+    def save(self, checkpoint: str) -> None:
+        if self._live:
+            save_file(self._live, Path(checkpoint, LIVE_WEIGHTS))

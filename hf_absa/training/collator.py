@@ -8,6 +8,7 @@ import torch
 
 from ..core import IGNORE_INDEX, Segment
 from ..data.graphs import segment_from_row, unlabelled_example
+from ..data.rows import COMPLETE_COLUMN
 from ..models.base import AbsaProcessor
 
 
@@ -34,7 +35,7 @@ class AbsaCollator:
         segments = [segment_from_row(item) for item in row.get("segments") or ()]
         if not _describe(segments, row):
             [segments] = self.processor.annotate([unlabelled_example(row)])
-        if row.get("teaches_extraction") is False:
+        if row.get(COMPLETE_COLUMN) is False:
             return [replace(item, owned=(0, 0)) for item in segments]
         return segments
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -11,37 +11,34 @@ import yaml
 from transformers import TrainingArguments
 
 from ..core import AbsaError
-from ..data import ReadOptions
+from ..data.formats.options import ReadOptions, option
 from ..io.text import read_lines
 from ..models.architectures import Architecture
 
 _MAX_BASES = 8
 
 
-def _option(help: str, default: Any = None) -> Any:
-    return field(default=default, metadata={"help": help})
-
-
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    architecture: str | None = _option("yoro (the default), pcb-gcn or pair.")
-    encoder: str | None = _option(
+    architecture: str | None = option("yoro (the default), pcb-gcn or pair.")
+    encoder: str | None = option(
         "A Hub id or folder. pcb-gcn also takes word vectors: a file or a spaCy model."
     )
-    model: str | None = _option("A checkpoint to fine-tune, or 'starter'.")
-    dataset: str | None = _option("A benchmark's name, a file or a prepared dataset.")
-    validation_dataset: str | None = _option(
+    model: str | None = option("A checkpoint to fine-tune, or 'starter'.")
+    dataset: str | None = option("A benchmark's name, a file or a prepared dataset.")
+    validation_dataset: str | None = option(
         "A file to choose the checkpoint on. By default, a tenth is held out."
     )
-    head_learning_rate: float | None = _option("For the layers after the encoder.")
-    layer_decay: float = _option("Each encoder layer's learning rate, as a share of the one above.", 1.0)
-    weight_averaging: float = _option("Average the weights over this share of the steps. 0 for none.", 0.25)
-    adversarial_radius: float = _option("Also train on embeddings pushed this far the worst way.", 0.0)
-    adam_l2: float = _option("Use Adam with this L2 term on every weight, in place of AdamW's decay.", 0.0)
-    freeze_embeddings: bool = _option("Leave the encoder's word embeddings as they are.", False)
-    patience: int | None = _option("Stop after this many evaluations without progress.")
-    join_clauses: float = _option("Add this share of texts made by joining two of opposite polarity.", 0.0)
-    num_proc: int | None = _option("How many processes parse.")
+    head_learning_rate: float | None = option("For the layers after the encoder.")
+    layer_decay: float = option("Each encoder layer's learning rate, as a share of the one above.", 1.0)
+    weight_averaging: float = option("Average the weights over this share of the steps. 0 for none.", 0.25)
+    adversarial_radius: float = option("Also train on embeddings pushed this far the worst way.", 0.0)
+    adam_l2: float = option("Use Adam with this L2 term on every weight, in place of AdamW's decay.", 0.0)
+    lora_rank: int | None = option("Adapt the encoder with LoRA of this rank. It needs the peft extra.")
+    freeze_embeddings: bool = option("Leave the encoder's word embeddings as they are.", False)
+    patience: int | None = option("Stop after this many evaluations without progress.")
+    join_clauses: float = option("Add this share of texts made by joining two of opposite polarity.", 0.0)
+    num_proc: int | None = option("How many processes parse.")
 
 
 def read_recipe(name: str | Path, _depth: int = 0) -> dict[str, Any]:

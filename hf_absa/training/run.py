@@ -3,6 +3,7 @@
 import logging
 import random
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +11,26 @@ import torch
 from datasets import Dataset, DatasetDict
 from transformers import EarlyStoppingCallback, TrainingArguments, set_seed
 
-from ..core import AbsaError
+from ..core import AbsaError, import_extra
 from ..data import ReadOptions, hold_out, load_absa
 from ..data.graphs import attach_graphs, attached_settings
 from ..data.rows import example_from_row, label_names, to_dataset
 from ..inference.loading import load_config, readable_errors, resolve_model
+from ..io.cache import cache_key
+from ..io.destination import exclusive, writing
+from ..io.downloads import cache_folder
 from ..models.architectures import Architecture, find_architecture
 from ..models.base import AbsaModel, AbsaProcessor
 from .arguments import make_arguments, with_defaults
 from .augmentation import join_clauses, split_clauses
 from .recipe import RunOptions, check_names, names, select
+from .trainer import fit_to_data
 from .yoro_trainer import YoroTrainer
 
 logger = logging.getLogger(__name__)
+
+_TRAINER_OPTIONS = ["head_learning_rate", "layer_decay", "weight_averaging", "adversarial_radius", "adam_l2"]
+_LORA_LEARNING_RATE = 5e-4
 
 
 def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> YoroTrainer:
@@ -41,38 +49,57 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
     given: dict[str, Any] = {"use_cpu": not torch.accelerator.is_available()} | select(
         recipe, names(TrainingArguments)
     )
-    Path(given["output_dir"]).mkdir(parents=True, exist_ok=True)
-
     early = make_arguments(select(given, ["output_dir", "use_cpu", "ddp_backend", "ddp_timeout", "seed"]))
-    # The other ranks wait, and then find the parses in the cache.
-    with early.main_process_first(desc="parsing"):
-        data = _load_data(run, recipe, early.seed) if data is None else data
-        set_seed(early.seed)
-        model, processor = _load_model(run, recipe, architecture, attached_settings(data["train"]))
-        train, validation = (
-            attach_graphs(data[s], processor, num_proc=run.num_proc) for s in ("train", "validation")
-        )
-    if run.freeze_embeddings:
-        model.get_input_embeddings().requires_grad_(False)
+    folder = Path(given["output_dir"])
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    # In the folder itself, the lock of a run that was killed would stay among the model's files.
+    lock = cache_folder() / "locks" / cache_key(folder.resolve())
+    with exclusive(lock, folder) if early.process_index == 0 else nullcontext():
+        # The other ranks wait, and then find the parses in the cache.
+        with early.main_process_first(desc="parsing"):
+            data = _load_data(run, recipe, early.seed) if data is None else data
+            set_seed(early.seed)
+            model, processor = _load_model(run, recipe, architecture, attached_settings(data["train"]))
+            splits = [
+                attach_graphs(data[s], processor, num_proc=run.num_proc) for s in ("train", "validation")
+            ]
+        if run.freeze_embeddings:
+            model.get_input_embeddings().requires_grad_(False)
+        if run.lora_rank:
+            fit_to_data(model, processor, splits[0])
+            model = _with_lora(model, run.lora_rank)
+            given = {"learning_rate": _LORA_LEARNING_RATE} | given | {"hub_strategy": "end"}
 
-    trainer = YoroTrainer(
-        model,
-        make_arguments(with_defaults(given, model.config, len(train), len(validation), early.world_size)),
-        processing_class=processor,
-        train_dataset=train,
-        eval_dataset=validation,
-        head_learning_rate=run.head_learning_rate,
-        layer_decay=run.layer_decay,
-        weight_averaging=run.weight_averaging,
-        adversarial_radius=run.adversarial_radius,
-        adam_l2=run.adam_l2,
-        data_source=run.dataset,
-        callbacks=[EarlyStoppingCallback(run.patience)] if run.patience else None,
-    )
-    trainer.train(resume_from_checkpoint=_checkpoint_to_resume(trainer.args))
-    trainer.save_model()
-    trainer.accelerator.wait_for_everyone()
+        trainer = YoroTrainer(
+            model,
+            make_arguments(
+                with_defaults(given, model.config, len(splits[0]), len(splits[1]), early.world_size)
+            ),
+            processing_class=processor,
+            train_dataset=splits[0],
+            eval_dataset=splits[1],
+            **select(vars(run), _TRAINER_OPTIONS),
+            like_lengths=given.get("train_sampling_strategy") != "random",
+            data_source=run.dataset,
+            callbacks=[EarlyStoppingCallback(run.patience)] if run.patience else None,
+        )
+        choice = str(trainer.args.resume_from_checkpoint or "false")
+        trainer.train({"true": True, "false": False}.get(choice.lower(), choice))
+        if run.lora_rank:
+            # The other commands load a plain checkpoint, so the adapter stands beside the merged weights.
+            trainer.save_model(str(folder / "adapter"), _internal_call=True)
+            trainer.model = trainer.model.merge_and_unload()
+        trainer.save_model()
+        trainer.accelerator.wait_for_everyone()
     return trainer
+
+
+def _with_lora(model: AbsaModel, rank: int) -> Any:
+    if rank < 1:
+        raise AbsaError(f"Expected a lora_rank of at least 1, received {rank}.")
+    peft = import_extra("peft", extra="peft")
+    return peft.get_peft_model(model, peft.LoraConfig(r=rank, lora_alpha=2 * rank))
 
 
 def _load_data(run: RunOptions, recipe: Mapping[str, Any], seed: int) -> DatasetDict:
@@ -128,8 +155,3 @@ def _load_model(
             settings["parser"] = prepared["parser"]
         processor = architecture.processor.from_encoder(str(run.encoder), **settings | select(recipe, wanted))
         return architecture.model.from_encoder(str(run.encoder), **overrides), processor
-
-
-def _checkpoint_to_resume(args: TrainingArguments) -> str | bool:
-    choice = str(args.resume_from_checkpoint or "false")
-    return {"true": True, "false": False}.get(choice.lower(), choice)

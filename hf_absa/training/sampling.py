@@ -1,14 +1,16 @@
 """Which rows make each batch, the same for any number of devices."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
 
 import numpy as np
 from datasets import Dataset
 from torch.utils import data
 
 from ..core import AbsaError
-from ..data.rows import label_names
+from ..data import BENCHMARKS, describe
+from ..data.rows import COMPLETE_COLUMN, label_names
 
 FILLER = -1
 _BATCHES_SORTED_TOGETHER = 24
@@ -22,6 +24,9 @@ class Rows(data.Dataset):
         self._dataset = dataset.with_format(None) if is_typed else dataset
         self._names = (label_names(dataset) if is_typed else []) or list(labels)
         self._ids = {label: index for index, label in enumerate(labels)}
+        # A benchmark's rows have no column for this, and its description says which it is.
+        benchmark = BENCHMARKS.get(describe(dataset).name) if is_typed else None
+        self._defaults = {COMPLETE_COLUMN: benchmark is None or benchmark.marks_all}
 
     def __len__(self) -> int:
         return len(self._dataset)
@@ -29,12 +34,14 @@ class Rows(data.Dataset):
     def __getitem__(self, index: int) -> dict[str, Any]:
         if index == FILLER:
             return {"text": "", "aspects": []}
-        row = self._dataset[index]
+        row = {**self._defaults, **self._dataset[index]}
         return {**row, "aspects": [{**item, "label": self._id(item.get("label"))} for item in row["aspects"]]}
 
-    def lengths(self) -> list[int]:
-        rows = self._dataset.select_columns("text") if isinstance(self._dataset, Dataset) else self._dataset
-        return [len(row["text"]) for row in rows]
+    def lengths(self, column: str) -> list[int]:
+        rows = self._dataset
+        if isinstance(rows, Dataset):
+            rows = rows.select_columns([name for name in ("text", column) if name in rows.features])
+        return [row.get(column) or len(row["text"]) for row in rows]
 
     def _id(self, label: int | str | None) -> int:
         if label is None or (isinstance(label, int) and label < 0):
@@ -45,27 +52,46 @@ class Rows(data.Dataset):
         return self._ids[name]
 
 
+@dataclass
 class GlobalBatchSampler(data.Sampler[int]):
-    """Shuffles rows into batches of like length, each as large as all devices' batches together.
+    """Rows in batches that are each as large as all devices' batches together.
 
     The last batch is completed with `FILLER`, where accelerate would repeat rows. The order depends only
     on the seed and the epoch, so a resumed run sees what an unbroken one would.
     """
 
-    def __init__(
-        self, lengths: Sequence[int], *, batch_size: int, seed: int, epoch: Callable[[], int]
-    ) -> None:
-        self._lengths, self._batch_size, self._seed, self._epoch = np.array(lengths), batch_size, seed, epoch
+    lengths: Sequence[int]
+    _: KW_ONLY
+    batch_size: int
+    seed: int
+    epoch: Callable[[], int]
+    strategy: str = "group_by_length"
+    drop_last: bool = False
+
+    @classmethod
+    def for_trainer(cls, trainer: Any, batch_size: int, rows: Rows) -> Self:
+        args, strategy = trainer.args, trainer.args.train_sampling_strategy
+        return cls(
+            rows.lengths(args.length_column_name),
+            batch_size=batch_size * (1 if args.accelerator_config.split_batches else args.world_size),
+            seed=args.seed if args.data_seed is None else args.data_seed,
+            epoch=lambda: int(trainer.state.epoch or 0),
+            strategy="group_by_length" if strategy == "random" and trainer.like_lengths else strategy,
+            drop_last=args.dataloader_drop_last,
+        )
 
     def __len__(self) -> int:
-        return -(-len(self._lengths) // self._batch_size) * self._batch_size
+        batches, rest = divmod(len(self.lengths), self.batch_size)
+        return (batches + bool(rest and not self.drop_last)) * self.batch_size
 
     def __iter__(self) -> Iterator[int]:
-        random = np.random.default_rng([self._seed, self._epoch()])
-        order = np.full(len(self), FILLER)
-        order[: len(self._lengths)] = random.permutation(len(self._lengths))
-        step = self._batch_size * _BATCHES_SORTED_TOGETHER
-        for start in range(0, len(self._lengths), step):
-            group = order[start : min(start + step, len(self._lengths))]
-            group[:] = group[self._lengths[group].argsort(kind="stable")]
-        return iter(random.permutation(order.reshape(-1, self._batch_size)).ravel().tolist())
+        random, lengths = np.random.default_rng([self.seed, self.epoch()]), np.array(self.lengths)
+        rows = (np.arange if self.strategy == "sequential" else random.permutation)(len(lengths))[: len(self)]
+        order = np.pad(rows, (0, len(self) - len(rows)), constant_values=FILLER)
+        if self.strategy in ("sequential", "random"):
+            return iter(order.tolist())
+        step = self.batch_size * _BATCHES_SORTED_TOGETHER
+        for start in range(0, len(rows), step):
+            group = order[start : min(start + step, len(rows))]
+            group[:] = group[lengths[group].argsort(kind="stable")]
+        return iter(random.permutation(order.reshape(-1, self.batch_size)).ravel().tolist())

@@ -158,5 +158,6 @@ def _aspects(draft: _Draft, counts: Counter[str]) -> tuple[Aspect, ...]:
         counts["Repeats of a span, merged into one aspect"] += len(mentions) - 1
         labels = [mention.label for mention in mentions if mention.label]
         label = CONFLICT if len(set(map(label_key, labels))) > 1 else next(iter(labels), None)
-        aspects.append(Aspect(*span, label, group, mentions[0].topic))
+        opinions = sorted({mention.opinion for mention in mentions if mention.opinion})
+        aspects.append(Aspect(*span, label, group, mentions[0].topic, tuple(opinions)))
     return tuple(aspects)

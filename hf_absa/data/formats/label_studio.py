@@ -32,7 +32,7 @@ def task_record(line: int, task: Mapping[str, Any], text_column: str | None) -> 
 
 
 def annotation_record(record: Record, choices: Any) -> Record:
-    """One row of JSON-MIN or CSV. `choices` were made for its regions in turn, whose labels are then topics."""
+    """A row of JSON-MIN or CSV. `choices` are for its regions in turn, whose labels are then topics."""
     record = replace(record, partial=True, merge_repeats=True)
     if is_blank(choices) or all(label_key(item.label or "") in POLARITIES for item in record.mentions):
         return record

@@ -60,5 +60,7 @@ def _record(line: int, sentence: Any, lines: dict[Any, int]) -> Record:
         values = {key.lower(): value for key, value in opinion.items()}
         if (term := values.get("term", values.get("target"))) is not None and values.get("target") != "NULL":
             label, span = as_text(values.get("polarity"), "polarity"), map(values.get, ("from", "to"))
-            mentions.append(read_mention(term, *span, label=label, line=lines[opinion]))
+            mentions.append(
+                read_mention(term, *span, label=label, topic=values.get("category"), line=lines[opinion])
+            )
     return Record(line, texts[0], tuple(mentions), merge_repeats=True, implicit=len(opinions) - len(mentions))

@@ -140,7 +140,8 @@ def _text(cell: Any) -> str:
 
 
 def _parse(cells: Mapping[str, Any], text: str) -> Parse | None:
-    if is_blank(cell := cells.get("parse")):
+    cell: Any = cells.get("parse")
+    if is_blank(cell):
         return None
     if isinstance(cell, str):
         return parse_from_brackets(cell, text)

@@ -80,9 +80,14 @@ def _mention(item: Any, words: list[Span]) -> Mention:
     match item:
         case [str(term), label] | [str(term), str(), label]:
             return Mention(as_text(term, "the term"), label=as_text(label, "the label"))
-        case [[int(first), *rest], [*_], label] if all(type(position) is int for position in rest):
-            last = rest[-1] if rest else first
-            if not 0 <= first <= last < len(words):
-                raise AbsaError(f"the words {first} to {last} are not among the text's {len(words)}")
-            return Mention(None, words[first][0], words[last][1], as_text(label, "the label"))
+        case [[_, *_] as aspect, [*opinion], label] if all(type(place) is int for place in aspect):
+            is_named = opinion and all(type(place) is int and 0 <= place < len(words) for place in opinion)
+            given = _characters(sorted(opinion), words) if is_named else None
+            return Mention(None, *_characters(aspect, words), as_text(label, "the label"), opinion=given)
     raise AbsaError(f"expected [term, polarity] or ([words], [words], polarity), found {shorten(item)}")
+
+
+def _characters(places: list[int], words: list[Span]) -> Span:
+    if not 0 <= places[0] <= places[-1] < len(words):
+        raise AbsaError(f"the words {places[0]} to {places[-1]} are not among the text's {len(words)}")
+    return words[places[0]][0], words[places[-1]][1]

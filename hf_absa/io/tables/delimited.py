@@ -18,7 +18,7 @@ _ONE_COLUMN = "\0"
 
 
 def open_delimited(path: Path, wanted: Collection[str], encoding: str | None, separator: str | None) -> Table:
-    """The header tells the separator. A sniffer goes by the reviews' own commas, and is now and then wrong."""
+    """The header tells the separator. A sniffer goes by the reviews' own commas, and is sometimes wrong."""
     # The limit is shared by the whole process, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_CHARACTERS))
     head = list(islice(read_lines(path, encoding), HEADER_SEARCH_ROWS))

@@ -48,14 +48,19 @@ class AbsaConfig(PreTrainedConfig):
         return [str(label) for _, label in sorted((self.id2label or {}).items())]
 
     @property
+    def active_heads(self) -> list[Any]:
+        """The entries of `HEADS` that this model has."""
+        return []
+
+    @property
     def extracts(self) -> bool:
         """Whether the model can find the aspects itself."""
-        return False
+        return any(head.name == "extraction" for head in self.active_heads)
 
     @property
     def gives_opinions(self) -> bool:
         """Whether the model can name the opinion words behind a result."""
-        return False
+        return any(head.name == "opinion" for head in self.active_heads)
 
     def set_labels(self, labels: Sequence[str]) -> None:
         self.id2label = dict(enumerate(labels))

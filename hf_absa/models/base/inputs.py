@@ -24,7 +24,7 @@ def read_input(item: Any, index: int, aspects: Any = None) -> Request:
 def _read(item: Any, aspects: Any) -> Request:
     text, tree, parse = item, None, None
     if isinstance(item, Example):
-        text, parse, aspects = item.text, item.parse, [(aspect.start, aspect.end) for aspect in item.aspects]
+        text, parse, aspects = item.text, item.parse, [aspect.span for aspect in item.aspects]
     elif isinstance(item, Mapping):
         if "text" not in item:
             raise AbsaError(f"expected the key 'text', received {list(item)}.")

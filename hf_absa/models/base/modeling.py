@@ -1,5 +1,6 @@
 """The model that every architecture extends."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -13,8 +14,9 @@ from transformers.utils import ModelOutput
 
 from ...core import AbsaError
 from ..losses import Term, cross_entropy, squared_norm
+from .adapters import keep_heads_in_adapter
 from .configuration import AbsaConfig
-from .sharing import Companions
+from .sharing import Companions, split_loading_options
 
 Gather = Callable[[Tensor, Tensor], tuple[Tensor, Tensor, slice]]
 """From one device's features and labels to every device's, with the place of its own among them."""
@@ -84,24 +86,34 @@ class AbsaModel(PreTrainedModel):
         aspect_index: Tensor | None = None,
         labels: Tensor | None = None,
         gather: Gather | None = None,
+        return_dict: bool | None = None,
         **inputs: Any,
-    ) -> AbsaOutput:
+    ) -> Any:
         """
         Args:
             aspect_index: `[batch, aspects, 2]`, the pass and the slot of each aspect of each text.
             labels: `[batch, aspects]`, with -100 where there is none.
         """
-        output = self.read(**inputs)
-        if aspect_index is None:
-            return output
-        result = {**output, "logits": pick(output["logits"], aspect_index)}
-        if labels is not None:
+        # PEFT passes each of transformers' usual arguments, as None unless it is asked for.
+        inputs = {name: value for name, value in inputs.items() if value is not None and value is not False}
+        if unknown := inputs.keys() & {"inputs_embeds", "output_attentions", "output_hidden_states"}:
+            raise AbsaError(f"{type(self).__name__} does not take {min(unknown)}. Give it to model.encoder.")
+        result = {**(output := self.read(**inputs))}
+        if aspect_index is not None:
+            result["logits"] = pick(output["logits"], aspect_index)
+        if aspect_index is not None and labels is not None:
             terms = self.aspect_terms(output, aspect_index, labels, gather) | (output.terms or {})
             if self.config.weight_penalty:
                 matrices = (weight for weight in self.head_parameters() if weight.ndim > 1)
                 terms["penalty"] = squared_norm(matrices, weight=self.config.weight_penalty)
             result |= {"terms": terms, "loss": sum(term.weight * term.mean() for term in terms.values())}
-        return AbsaOutput(**result)
+        return AbsaOutput(**result).to_tuple() if return_dict is False else AbsaOutput(**result)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """PEFT has no hook for a model to name its heads, but it sets this once it has added an adapter."""
+        super().__setattr__(name, value)
+        if name == "peft_config":
+            keep_heads_in_adapter(self, value)
 
     def get_input_embeddings(self) -> nn.Module:
         return self.encoder.get_input_embeddings()
@@ -114,8 +126,9 @@ class AbsaModel(PreTrainedModel):
         return self.encoder.resize_token_embeddings(*args, **kwargs)
 
     def head_parameters(self) -> list[nn.Parameter]:
-        """Everything but the encoder."""
-        return [weight for name, weight in self.named_parameters() if not name.startswith("encoder.")]
+        """Everything but the encoder, and the originals of what an adapter has replaced."""
+        named = self.named_parameters()
+        return [weight for name, weight in named if not re.search(r"^encoder\.|\.original_module\.", name)]
 
     def encode(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor | None) -> Tensor:
         """`[passes, tokens]` to `[passes, tokens, hidden]`."""
@@ -129,6 +142,8 @@ class AbsaModel(PreTrainedModel):
 
     def set_labels(self, labels: Sequence[str]) -> None:
         """Classify into other labels. Those that keep their name keep their weights."""
+        if not isinstance(self.classifier, nn.Linear):
+            raise AbsaError(f"The data's labels are {list(labels)}. Call set_labels before get_peft_model.")
         old, old_ids = self.classifier, {label: index for index, label in enumerate(self.config.labels)}
         self.classifier = nn.Linear(old.in_features, len(labels), device=self.device, dtype=old.weight.dtype)
         with torch.no_grad():
@@ -146,12 +161,14 @@ class AbsaModel(PreTrainedModel):
             initialization.xavier_normal_(module.weight)
 
     @classmethod
-    def load_encoder(cls, encoder: str | Path) -> PreTrainedModel:
-        return AutoModel.from_pretrained(encoder, dtype=torch.float32)
+    def load_encoder(cls, encoder: str | Path, **loading: Any) -> PreTrainedModel:
+        loading.setdefault("dtype", torch.float32)
+        return AutoModel.from_pretrained(encoder, **loading)
 
     @classmethod
     def from_encoder(cls, encoder: str | Path, **overrides: Any) -> Self:
-        """A model with a pretrained encoder and new layers after it. Keywords go to the config."""
+        """A pretrained encoder with new layers after it. Keywords are the Hub's, or the config's."""
+        loading, overrides = split_loading_options(overrides)
         config_class: Any = cls.config_class
         known = {field.name for field in fields(config_class)} | {"num_labels"}
         if unknown := sorted(overrides.keys() - known):
@@ -159,12 +176,13 @@ class AbsaModel(PreTrainedModel):
                 f"{config_class.__name__} has no setting {unknown[0]!r}. It has "
                 f"{', '.join(config_class.option_names())}. Graph settings belong to the processor."
             )
-        loaded = cls.load_encoder(encoder)
+        loaded = cls.load_encoder(encoder, **loading)
         name = Path(encoder).name if Path(encoder).exists() else str(encoder)
         loaded.config.name_or_path = name
-        return cls(
+        model: Any = cls(
             config_class(encoder_config=loaded.config, **{"base_model": name, **overrides}), loaded
-        ).train()
+        )
+        return model.to(loaded.dtype).train()
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
@@ -190,7 +208,7 @@ class AbsaModel(PreTrainedModel):
 
     def _upload_modified_files(self, working_dir: Any, repo_id: str, *args: Any, **kwargs: Any) -> Any:
         """Every way of pushing a model ends here."""
-        self.companions.write(Path(working_dir), self.config, repo_id=repo_id, token=kwargs.get("token"))
+        self.companions.write(Path(working_dir), self.config, repo_id=repo_id)
         return super()._upload_modified_files(working_dir, repo_id, *args, **kwargs)
 
     @classmethod

@@ -1,6 +1,7 @@
 """The one road from text to tensors, for training and for prediction alike."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import asdict, dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
@@ -9,13 +10,14 @@ from typing import Any, ClassVar, Self
 import torch
 from transformers import AutoConfig, AutoTokenizer, BatchFeature, PreTrainedTokenizerBase, ProcessorMixin
 
-from ...core import AbsaError, Example, Graph, Parse, Segment
+from ...core import IGNORE_INDEX, AbsaError, Example, Graph, Parse, Segment
 from ...text.alignment import slice_parse, split_parse
 from ...text.parsers import DEFAULT_PARSER, NO_PARSER, load_parser
 from ...text.segmentation import MAX_WINDOW_WORDS, segment_text
 from .checkpoint_format import FORMAT_VERSION, check_version, refusing_damage, stub_reference, write_stub
 from .configuration import AbsaConfig
 from .inputs import read_input
+from .sharing import hub_options, split_loading_options
 from .tokenization import Pass, pad_fields
 
 
@@ -44,7 +46,9 @@ class AbsaProcessor(ProcessorMixin):
 
     settings_class: ClassVar[type[ProcessorSettings]] = ProcessorSettings
     padding: ClassVar[dict[str, int]] = {}
-    """The fill value of each field that is not padded with zeros."""
+    """The fill value of each field that is not padded with zeros, but for targets, which take -100."""
+    heads: frozenset[str] = frozenset()
+    """The optional heads that it makes fields for."""
     tokenizer: Any
 
     def __init__(
@@ -63,16 +67,27 @@ class AbsaProcessor(ProcessorMixin):
 
     @classmethod
     def from_encoder(cls, encoder: str | Path, **settings: Any) -> Self:
-        """A processor with the encoder's tokenizer. Keywords are the fields of `settings_class`."""
-        tokenizer = AutoTokenizer.from_pretrained(encoder)
+        """A processor with the encoder's tokenizer. Keywords are the Hub's, or `settings_class`'s fields."""
+        loading, settings = split_loading_options(settings)
+        tokenizer = AutoTokenizer.from_pretrained(encoder, **(hub := hub_options(loading)))
         if not tokenizer.is_fast:
             raise AbsaError(f"The tokenizer of {encoder} gives no offsets. Use an encoder with a fast one.")
         # RoBERTa and its kin reserve two positions.
-        positions = getattr(AutoConfig.from_pretrained(encoder), "max_position_embeddings", 512) - 2
+        positions = getattr(AutoConfig.from_pretrained(encoder, **hub), "max_position_embeddings", 512) - 2
         return cls(tokenizer, **{"max_tokens": min(positions, tokenizer.model_max_length, 510), **settings})
 
+    def for_model(self, config: AbsaConfig) -> Self:
+        """A processor that makes the fields for this model's optional heads. This one stays as it is."""
+        heads = frozenset(head.name for head in config.active_heads if not head.is_standard)
+        if heads == self.heads:
+            return self
+        fitted = copy(self)
+        fitted.heads = heads
+        return fitted
+
     def follow(self, config: AbsaConfig) -> None:
-        """Make the fields that this model's optional heads need."""
+        """`for_model` in place, for a processor that nothing else uses."""
+        self.heads = self.for_model(config).heads
 
     def __call__(self, text: Any, aspects: Any = None, return_tensors: str = "pt") -> BatchFeature:
         """The model's inputs for one of the pipeline's inputs, or for a list of them."""
@@ -107,7 +122,7 @@ class AbsaProcessor(ProcessorMixin):
         return {"processor": type(self).__name__, "window_words": self.window_words, **settings}
 
     def segment(self, example: Example) -> list[Segment]:
-        spans = [(aspect.start, aspect.end) for aspect in example.aspects]
+        spans = [aspect.span for aspect in example.aspects]
         whole = self.settings.whole_text_words
         segments = segment_text(example.text, spans, whole_words=whole, window_words=self.window_words)
         if example.parse is None or not self.accepts(example.parse):
@@ -186,9 +201,9 @@ class AbsaProcessor(ProcessorMixin):
         """Keeps a device that has no aspect in step with the others, and adds nothing to any loss."""
         segments = self.attach_syntax([Segment(".", 0, (0, 0), (0,), ((0, 1),))], parse=False)
         idle = self.encode(segments, targets=targets)[0][0]
-        for name, fill in self.padding.items():
-            if name.endswith("_targets") and name in idle.fields:
-                idle.fields[name][:] = fill
+        for name, values in idle.fields.items():
+            if name.endswith("_targets"):
+                values[:] = IGNORE_INDEX
         return idle
 
     @staticmethod

@@ -17,38 +17,51 @@ from ...io.markdown import escape_markdown
 logger = logging.getLogger(__name__)
 
 _CARD = "README.md"
-_HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder")
+_HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
+_LOADING_OPTIONS = (*_HUB_OPTIONS, "attn_implementation", "dtype", "force_download", "trust_remote_code")
 _STOCK_CARD = "This model card has been automatically generated"
+
+
+def split_loading_options(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Those that transformers' `from_pretrained` takes, and the rest."""
+    loading = {name: value for name, value in keywords.items() if name in _LOADING_OPTIONS}
+    return loading, {name: value for name, value in keywords.items() if name not in loading}
+
+
+def hub_options(loading: Mapping[str, Any]) -> dict[str, Any]:
+    """Without those that concern only weights."""
+    return {name: value for name, value in loading.items() if name not in ("attn_implementation", "dtype")}
 
 
 @dataclass
 class Companions:
-    """A model's processor and card. Those of a checkpoint are not read until a push needs them."""
+    """A model's processor and card. Those of a checkpoint are not read until they are needed."""
 
     processor: Any = None
     card: str | None = None
     checkpoint: str | None = None
-    hub_options: dict[str, Any] = field(default_factory=dict)
+    location: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def remember(self, checkpoint: object, options: Mapping[str, Any]) -> None:
         if checkpoint is not None:
             path = Path(str(checkpoint))
             self.checkpoint = str(path.resolve() if path.is_dir() else checkpoint)
-            self.hub_options = {name: options[name] for name in _HUB_OPTIONS if options.get(name)}
+            self.location = {name: options[name] for name in _HUB_OPTIONS if options.get(name)}
 
-    def write(self, folder: Path, config: PreTrainedConfig, *, repo_id: str, token: Any) -> None:
+    def find_processor(self) -> Any:
+        if self.processor is None and self._find(PROCESSOR_NAME):
+            self.processor = AutoProcessor.from_pretrained(self.checkpoint, **self.location)
+        return self.processor
+
+    def write(self, folder: Path, config: PreTrainedConfig, *, repo_id: str) -> None:
         """Add them to `folder`, which holds the model and the repository's present card."""
-        processor = self.processor
-        if processor is None and self._find(PROCESSOR_NAME, token):
-            processor = AutoProcessor.from_pretrained(self.checkpoint, token=token, **self.hub_options)
-        if processor is None:
+        if (processor := self.find_processor()) is None:
             logger.warning("To predict, %s also needs processor.push_to_hub(%r).", repo_id, repo_id)
         else:
-            processor.follow(config)
-            processor.save_pretrained(folder)
+            processor.for_model(config).save_pretrained(folder)
 
         text = self.card
-        if text is None and (file := self._find(_CARD, token)):
+        if text is None and (file := self._find(_CARD)):
             text = Path(file).read_text("utf-8")
         present = ModelCard.load(folder / _CARD)
         # A card that someone wrote for the repository stays.
@@ -57,11 +70,11 @@ class Companions:
             _rename(card, repo_id)
             card.save(folder / _CARD)
 
-    def _find(self, name: str, token: Any) -> str | None:
+    def _find(self, name: str) -> str | None:
         if self.checkpoint is None:
             return None
         try:
-            return cached_file(self.checkpoint, name, token=token, **self.hub_options)
+            return cached_file(self.checkpoint, name, **self.location)
         except OSError:
             return None
 

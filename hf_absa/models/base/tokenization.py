@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from transformers import PreTrainedTokenizerBase
 
-from ...core import Segment, Span
+from ...core import IGNORE_INDEX, Segment, Span
 from ...text.words import find_words
 
 
@@ -102,7 +102,8 @@ def pad_fields(passes: Sequence[Pass], padding: Mapping[str, Any]) -> dict[str, 
     for name, example in passes[0].fields.items():
         arrays = [item.fields[name] for item in passes]
         shape = [max(*sizes, 1) for sizes in zip(*(array.shape for array in arrays), strict=True)]
-        padded = np.full((len(arrays), *shape), padding.get(name, 0), dtype=example.dtype)
+        fill = IGNORE_INDEX if name.endswith("_targets") else padding.get(name, 0)
+        padded = np.full((len(arrays), *shape), fill, dtype=example.dtype)
         for row, array in zip(padded, arrays, strict=True):
             row[tuple(map(slice, array.shape))] = array
         batch[name] = torch.from_numpy(padded)

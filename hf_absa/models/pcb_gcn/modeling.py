@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -23,16 +24,18 @@ class PcbGcnForAspectSentiment(AbsaModel):
     config: PcbGcnConfig
 
     @classmethod
-    def load_encoder(cls, encoder: str | Path) -> PreTrainedModel:
+    def load_encoder(cls, encoder: str | Path, **loading: Any) -> PreTrainedModel:
         """Also takes a GloVe or word2vec text file, or a spaCy model that has vectors."""
         if names_vectors(encoder):
-            return WordVectorsModel.from_vectors(load_vectors(encoder))
-        return super().load_encoder(encoder)
+            vectors: Any = WordVectorsModel.from_vectors(load_vectors(encoder))
+            dtype = loading.get("dtype", "auto")
+            return vectors.to(vars(torch).get(dtype, torch.float32) if isinstance(dtype, str) else dtype)
+        return super().load_encoder(encoder, **loading)
 
     def adapt_to(self, texts: Iterable[str], tokenizer: PreTrainedTokenizerBase) -> None:
         if not isinstance(self.encoder, WordVectorsModel):
             return
-        if self.config.tune_words:
+        if self.config.tune_words and type(self.encoder.word_offsets) is nn.Embedding:
             counts = Counter(chain.from_iterable(tokenizer(list(texts), split_special_tokens=True).input_ids))
             self.encoder.tune(word for word, count in counts.items() if count > 1)
         if self.config.polarity_hints:

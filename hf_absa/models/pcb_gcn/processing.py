@@ -12,6 +12,7 @@ from ...text.words import word_span
 from ..base import AbsaProcessor, Pass, ProcessorSettings
 from ..base.configuration import check_choice
 from ..base.processing import added_setting
+from ..base.sharing import split_loading_options
 from ..base.tokenization import tokenize
 from .graph import build_graph
 from .vector_files import load_vectors, names_vectors
@@ -42,7 +43,7 @@ class PcbGcnProcessor(AbsaProcessor):
     def from_encoder(cls, encoder: str | Path, **settings: Any) -> Self:
         """Also takes a GloVe or word2vec text file, or a spaCy model that has vectors."""
         if names_vectors(encoder):
-            return cls(build_tokenizer(load_vectors(encoder).words), **settings)
+            return cls(build_tokenizer(load_vectors(encoder).words), **split_loading_options(settings)[1])
         return super().from_encoder(encoder, **settings)
 
     def accepts(self, parse: Parse) -> bool:

@@ -56,6 +56,7 @@ class WordVectorsModel(PreTrainedModel):
         self.register_buffer("vectors", torch.zeros(config.num_vectors + 1, config.hidden_size))
         self.word_offsets = nn.Embedding(config.num_tuned + 1, config.hidden_size, padding_idx=0)
         self.kind_offsets = nn.Embedding(len(_KINDS), config.hidden_size, padding_idx=0)
+        self.embedded = nn.Identity()  # Where adversarial training finds a word's whole vector.
         self.post_init()
 
     @classmethod
@@ -80,7 +81,7 @@ class WordVectorsModel(PreTrainedModel):
         kept = nn.functional.dropout(ones, self.config.offset_dropout, self.training) > 0
         offsets = self.word_offsets(self.tuned_rows[input_ids] * kept)
         offsets = offsets + self.kind_offsets(self.kinds[input_ids])
-        return (self.vectors[self.rows[input_ids]] + _OFFSET_SCALE * offsets,)
+        return (self.embedded(self.vectors[self.rows[input_ids]] + _OFFSET_SCALE * offsets),)
 
     def get_input_embeddings(self) -> nn.Module:
         return self.word_offsets

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..base import AbsaConfig
 from ..base.configuration import check_choice
+from ..heads import HEADS
 
 
 class YoroConfig(AbsaConfig):
@@ -19,6 +20,7 @@ class YoroConfig(AbsaConfig):
         contrastive_temperature: τ.
         contrastive_features: L_sup compares the anchors' `states`, or their `logits`.
         contrastive_form: `khosla`, or `damped` as in the authors' code.
+        heads: the names of the optional heads. The next flags are another way to name two of them.
         extraction_head: also find the aspects.
         extraction_threshold: how sure the head must be that a word is in an aspect.
         syntax_head: predict the tree, so that predicting needs no parser.
@@ -36,6 +38,7 @@ class YoroConfig(AbsaConfig):
     contrastive_temperature: float = 0.07
     contrastive_features: str = "states"
     contrastive_form: str = "khosla"
+    heads: list[str] | tuple[str, ...] = ()
     extraction_head: bool = False
     extraction_weight: float = 2.0
     extraction_threshold: float = 0.5
@@ -46,12 +49,10 @@ class YoroConfig(AbsaConfig):
         check_choice("normalization", self.normalization, ("row", "symmetric"))
         check_choice("contrastive_features", self.contrastive_features, ("states", "logits"))
         check_choice("contrastive_form", self.contrastive_form, ("khosla", "damped"))
+        for name in self.heads:
+            check_choice("each of heads", name, [head.name for head in HEADS if not head.is_standard])
         super().__post_init__(**kwargs)
 
     @property
-    def extracts(self) -> bool:
-        return self.extraction_head
-
-    @property
-    def gives_opinions(self) -> bool:
-        return bool(self.opinion_weight)
+    def active_heads(self) -> list[Any]:
+        return [head for head in HEADS if head.is_on(self)]

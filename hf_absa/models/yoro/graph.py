@@ -11,11 +11,9 @@ import torch
 from torch import Tensor
 
 from ..base.modeling import within
+from ..trees import FAR, TIE, nearest_anchors, root_depth, shared_depths
 
 RELATIONS = ("aspect-specific", "inter-aspect", "globally-shared", "opinion-word")
-TIE = 0.5
-"""Depths closer than this are equal. A parser's are whole numbers; predicted ones are not."""
-_FAR = 1e4
 
 
 @dataclass(frozen=True)
@@ -34,21 +32,6 @@ class Star(NamedTuple):
     """The same shape: the weight from each anchor to each word that is not an anchor."""
 
 
-def shared_depths(depths: Tensor, origins: Tensor) -> Tensor:
-    """How many constituents each origin shares with each word, `[passes, origins, words]`.
-
-    At the origin itself, the value is larger than any depth.
-
-    Args:
-        depths: `[passes, words]`, of the gap after each word.
-        origins: `[passes, origins]`.
-    """
-    is_left = torch.arange(depths.shape[1], device=depths.device) < origins[..., None]
-    rightwards = torch.where(is_left, _FAR, depths[:, None]).cummin(-1).values
-    leftwards = torch.where(is_left, depths[:, None], _FAR).flip(-1).cummin(-1).values.flip(-1)
-    return torch.where(is_left, leftwards, torch.nn.functional.pad(rightwards[..., :-1], (1, 0), value=_FAR))
-
-
 def aspect_phrases(shared: Tensor, inside: Tensor, words: Tensor, root: Tensor) -> Tensor:
     """Each aspect's largest constituent below the root that touches no other aspect.
 
@@ -60,27 +43,8 @@ def aspect_phrases(shared: Tensor, inside: Tensor, words: Tensor, root: Tensor) 
     """
     others = inside.sum(1, keepdim=True) > inside
     too_high = torch.where(others, shared, root[..., None]).amax(-1, keepdim=True) + TIE
-    holds_aspect = torch.where(inside, shared, _FAR).amin(-1, keepdim=True) > too_high
+    holds_aspect = torch.where(inside, shared, FAR).amin(-1, keepdim=True) > too_high
     return inside | ((shared > too_high) & holds_aspect & words[:, None] & inside.any(-1, keepdim=True))
-
-
-def nearest_anchors(closeness: Tensor, anchors: Tensor, tie: float) -> tuple[Tensor, Tensor]:
-    """For each word, the closest anchors, and the one of them that stands nearest (the earlier of two).
-
-    Args:
-        closeness: `[passes, slots, words]`, as are both results.
-    """
-    used = (anchors >= 0)[..., None]
-    closeness = torch.where(used, closeness, -_FAR)
-    closest = used & (closeness > closeness.amax(1, keepdim=True) - tie)
-    offset = anchors[..., None] - torch.arange(closeness.shape[-1], device=anchors.device)
-    distance = torch.where(closest, 2 * offset.abs() + (offset > 0), _FAR)
-    return closest, closest & (distance == distance.amin(1, keepdim=True))
-
-
-def root_depth(depths: Tensor, words: Tensor) -> Tensor:
-    gaps = torch.nn.functional.pad(words[:, 1:], (0, 1))
-    return torch.where(gaps, depths, _FAR).amin(-1, keepdim=True)
 
 
 def build_star(

@@ -10,17 +10,17 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from transformers import PreTrainedTokenizerBase
 
-from ...core import IGNORE_INDEX, POLARITIES, Example, Graph, Parse, Segment, Span
+from ...core import Example, Graph, Parse, Segment, Span
 from ...text.alignment import gap_depths
 from ...text.lexicon import SIDES, Lexicon, load_lexicon
 from ...text.parsers.projection import project_constituents
 from ...text.words import find_words, split_words
-from ..base import AbsaConfig, AbsaProcessor, Pass, ProcessorSettings
+from ..base import AbsaProcessor, Pass, ProcessorSettings
 from ..base.configuration import check_choice
 from ..base.processing import added_setting
 from ..base.tokenization import span_array, tokenize
+from ..heads import HEADS
 from .edges import anchor_spans, build_graphs, to_fields, to_graphs
-from .extraction import spans_to_tags
 from .graph import RELATIONS, GraphRules, Star
 
 
@@ -50,9 +50,7 @@ class YoroSettings(ProcessorSettings):
 
 class YoroProcessor(AbsaProcessor):
     settings_class = YoroSettings
-    padding: ClassVar = {"anchors": -1} | dict.fromkeys(
-        ("opinion_targets", "extraction_targets", "syntax_targets"), IGNORE_INDEX
-    )
+    padding: ClassVar = {"anchors": -1}
 
     def __init__(
         self,
@@ -66,14 +64,10 @@ class YoroProcessor(AbsaProcessor):
         self.lexicon = load_lexicon(str(self.settings.lexicon)) if lexicon_words is None else lexicon_words
         # The words are saved with the processor, so a folder's path would only leak.
         self.settings = replace(self.settings, lexicon=Path(self.settings.lexicon).name)
-        self.heads = {"extraction_head": False, "syntax_head": False}
-
-    def follow(self, config: AbsaConfig) -> None:
-        self.heads = {name: getattr(config, name) for name in self.heads}
 
     @property
     def needs_parser(self) -> bool:
-        return super().needs_parser and not self.heads["syntax_head"]
+        return super().needs_parser and "syntax" not in self.heads
 
     @property
     def rules(self) -> GraphRules:
@@ -95,7 +89,7 @@ class YoroProcessor(AbsaProcessor):
         return bool(parse.constituents)
 
     def prepare(self, segments: Sequence[Segment]) -> Sequence[Segment]:
-        return segments if self.heads["syntax_head"] else super().prepare(segments)
+        return segments if "syntax" in self.heads else super().prepare(segments)
 
     def build_graphs(self, segments: Sequence[Segment]) -> list[tuple[Graph, ...]]:
         scored = [(item, item.parse) for item in segments if item.aspects and item.parse]
@@ -103,10 +97,7 @@ class YoroProcessor(AbsaProcessor):
             build_graphs(
                 [parse for _, parse in scored],
                 [anchor_spans(parse.offsets, item.aspects)[0] for item, parse in scored],
-                [
-                    [side is not None for side in self._sides(item.text, parse.offsets)]
-                    for item, parse in scored
-                ],
+                [self._in_lexicon(item.text, parse.offsets) for item, parse in scored],
                 rules=self.rules,
                 pseudo_aspects=self.settings.pseudo_aspects,
             )
@@ -120,7 +111,7 @@ class YoroProcessor(AbsaProcessor):
         words = {
             row: found
             for row, item in enumerate(segments)
-            if (item.aspects or self.heads["extraction_head"]) and (found := self._words(item))
+            if (item.aspects or self.heads) and (found := self._words(item))
         }
         texts = [segments[row].text for row in words]
         encoded = tokenize(self.tokenizer, texts, list(words.values()), max_tokens=self.max_tokens)
@@ -130,52 +121,40 @@ class YoroProcessor(AbsaProcessor):
         return passes
 
     def pad(self, passes: Sequence[Pass]) -> dict[str, Any]:
-        return super().pad(passes) | ({"rules": self.rules} if any(self.heads.values()) else {})
+        return super().pad(passes) | ({"rules": self.rules} if self.heads else {})
 
     def _words(self, segment: Segment) -> Sequence[Span]:
         """The heads work on words found by rule, which are the same with and without a parser."""
-        if segment.parse is None or any(self.heads.values()):
+        if segment.parse is None or self.heads:
             return split_words(find_words(segment.text), segment.aspects)
         return segment.parse.offsets
 
-    def _sides(self, text: str, words: Sequence[Span]) -> list[str | None]:
-        return [self.lexicon.get(text[start:end].lower()) for start, end in words]
+    def _in_lexicon(self, text: str, words: Sequence[Span]) -> list[bool]:
+        return [text[start:end].lower() in self.lexicon for start, end in words]
 
-    def _pass(
-        self, segment: Segment, words: Sequence[Span], fields: dict[str, np.ndarray], targets: bool
-    ) -> Pass:
+    def _pass(self, segment: Segment, words: Sequence[Span], fields: dict[str, Any], targets: bool) -> Pass:
         spans, slots = anchor_spans(words, segment.aspects)
-        sides = self._sides(segment.text, words)
         fields["spans"] = span_array(spans)
-        if not any(self.heads.values()):
+        if not self.heads:
             fields |= to_fields(segment.graphs[0], len(words))
         else:
-            fields["in_lexicon"] = np.array([side is not None for side in sides])
-            if segment.parse is not None and not self.heads["syntax_head"]:
+            fields["in_lexicon"] = np.array(self._in_lexicon(segment.text, words))
+            if segment.parse is not None and "syntax" not in self.heads:
                 fields["depths"] = np.array(gap_depths(segment.parse, words), np.float32)
-        if targets:
-            fields |= self._targets(segment, words, spans, sides)
-        return Pass(fields, segment, words, dict(zip(segment.aspect_ids, slots, strict=True)))
-
-    def _targets(
-        self, segment: Segment, words: Sequence[Span], spans: list[Span], sides: list[str | None]
-    ) -> dict[str, np.ndarray]:
-        tags = spans_to_tags(spans, len(words))
-        polarities = np.array([POLARITIES.index(side or "neutral") for side in sides])
-        targets = {"opinion_targets": np.where(tags > 0, IGNORE_INDEX, polarities)}
-        if self.heads["extraction_head"]:
-            starts = span_array(words)[:, 0]
-            owned = (segment.owned[0] <= starts) & (starts < segment.owned[1])
-            targets["extraction_targets"] = np.where(owned, tags, IGNORE_INDEX)
-        if self.heads["syntax_head"] and segment.parse is not None:
-            targets["syntax_targets"] = np.array([*gap_depths(segment.parse, words)[:-1], IGNORE_INDEX])
-        return targets
+        item = Pass(fields, segment, words, dict(zip(segment.aspect_ids, slots, strict=True)))
+        for head in HEADS if targets else ():
+            if (head.is_standard or head.name in self.heads) and (
+                own := head.targets(item, self.lexicon)
+            ) is not None:
+                fields[f"{head.name}_targets"] = own
+        return item
 
     def to_dict(self) -> dict[str, Any]:
         lists = {
             side: "\n".join(sorted(w for w, found in self.lexicon.items() if found == side)) for side in SIDES
         }
-        return super().to_dict() | {"heads": self.heads, "lexicon_words": lists}
+        heads = {f"{head.name}_head": head.name in self.heads for head in HEADS if not head.is_standard}
+        return super().to_dict() | {"heads": heads, "lexicon_words": lists}
 
     @classmethod
     def restore(cls, saved: dict[str, Any], settings: dict[str, Any]) -> Self:
@@ -184,5 +163,5 @@ class YoroProcessor(AbsaProcessor):
         processor = cls(
             saved["tokenizer"], saved["max_tokens"], lexicon_words=words if is_kept else None, **settings
         )
-        processor.heads = saved["heads"]
+        processor.heads = frozenset(name.removesuffix("_head") for name, on in saved["heads"].items() if on)
         return processor

@@ -1,18 +1,43 @@
 """The head that stands in for a parser."""
 
+from typing import Any
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ...core import IGNORE_INDEX
+from ...text.alignment import gap_depths
+from ...text.lexicon import Lexicon
+from ..base import Pass
 from ..losses import Term
-from .graph import TIE, root_depth, shared_depths
+from ..trees import TIE, root_depth, shared_depths
+from .head import Head, Reading
 
 _SIZE = 96
 _SHARPNESS = 4.0
 _LEVEL_WEIGHT = 0.1
 
 
-class SyntaxHead(nn.Module):
+class Syntax(Head):
+    name = "syntax"
+
+    def build(self, hidden_size: int) -> nn.Module:
+        return GapDepths(hidden_size)
+
+    def targets(self, item: Pass, lexicon: Lexicon) -> np.ndarray | None:
+        parse = item.segment.parse
+        return None if parse is None else np.array([*gap_depths(parse, item.words)[:-1], IGNORE_INDEX])
+
+    def loss(self, scores: Tensor, targets: Tensor) -> Term:
+        return syntax_loss(scores, targets)
+
+    def decode(self, scores: Tensor, reading: Reading, config: Any) -> None:
+        reading.fields.setdefault("depths", scores.float().detach())
+
+
+class GapDepths(nn.Module):
     """The depth of the gap after each word, from the two words beside it."""
 
     def __init__(self, hidden_size: int) -> None:
@@ -28,7 +53,7 @@ class SyntaxHead(nn.Module):
         return 4 * self.depth(functional.gelu(sides[..., :_SIZE] + following)).squeeze(-1)
 
 
-def syntax_loss(depths: Tensor, targets: Tensor, *, weight: float) -> Term:
+def syntax_loss(depths: Tensor, targets: Tensor, *, weight: float = 1.0) -> Term:
     """Per gap: whether it is deeper than, level with or above each gap that it can see, and its level.
 
     Two gaps see each other when none between them is higher in the tree than both. Those

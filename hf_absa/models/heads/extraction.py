@@ -1,0 +1,65 @@
+"""Aspects as tags on words: outside, beginning or inside."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ...core import IGNORE_INDEX, Span
+from ...text.lexicon import Lexicon
+from ..base import Pass
+from ..base.modeling import within
+from .head import Head, Reading
+
+OUTSIDE, BEGINNING, INSIDE = range(3)
+
+
+class Extraction(Head):
+    name = "extraction"
+
+    def build(self, hidden_size: int) -> nn.Module:
+        return nn.Linear(hidden_size, 3)
+
+    def targets(self, item: Pass, lexicon: Lexicon) -> np.ndarray:
+        (low, high), tags = item.segment.owned, spans_to_tags(item.fields["spans"].tolist(), len(item.words))
+        return np.where([low <= start < high for start, _ in item.words], tags, IGNORE_INDEX)
+
+    def is_asked(self, reading: Reading) -> bool:
+        return bool(reading.fields.get("extract") or reading.fields.get("opinions"))
+
+    def decode(self, scores: Tensor, reading: Reading, config: Any) -> None:
+        """What it finds replaces the given aspects or, where those are asked about, stands beside them."""
+        found, length = tags_to_spans(scores, reading.words, config.extraction_threshold), scores.shape[1]
+        if reading.fields.get("extract"):
+            reading.fields["spans"] = reading.output["spans"] = found
+        elif "anchors" not in reading.fields:  # A graph that was given has no place for others.
+            taken = within(reading.fields["spans"], length).any(1, keepdim=True)  # [passes, 1, words]
+            reading.fields["other_spans"] = found * ~(within(found, length) & taken).any(-1, keepdim=True)
+
+
+def spans_to_tags(spans: Sequence[Span], length: int) -> np.ndarray:
+    tags = np.full(length, OUTSIDE)
+    for start, end in spans:
+        tags[start:end] = INSIDE
+        tags[start] = BEGINNING
+    return tags
+
+
+def tags_to_spans(logits: Tensor, words: Tensor, threshold: float) -> Tensor:
+    """The words of each aspect, `[passes, slots, 2]`, left to right. Unused slots are empty.
+
+    Args:
+        logits: `[passes, words, 3]`.
+        words: `[passes, words]`, false at padding.
+    """
+    chances = logits.float().softmax(-1)
+    marked = words & (1 - chances[..., OUTSIDE] > threshold)
+    follows = torch.nn.functional.pad(marked[:, :-1], (1, 0))
+    begins = marked & (~follows | (chances[..., BEGINNING] > chances[..., INSIDE]))
+    numbers = begins.cumsum(-1) * marked  # [passes, words], counting aspects from 1
+    slots = torch.arange(1, max(int(numbers.max()), 1) + 1, device=logits.device)
+    inside = (numbers[:, None] == slots[:, None]).long()  # [passes, slots, words]
+    starts = inside.argmax(-1)
+    return torch.stack([starts, starts + inside.sum(-1)], dim=-1)
