@@ -1,2 +1,0 @@
-base: paper-lap14
-enhancement: none
