@@ -17,13 +17,14 @@ from transformers import TrainingArguments
 
 from hf_absa import AbsaCollator, YoroTrainer, load_absa
 from hf_absa.models.architectures import find_architecture
+from hf_absa.models.heads import Head
 from hf_absa.models.yoro import modeling
 from hf_absa.training.sampling import Rows
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _PARTS: dict[str, list[tuple[Any, str]]] = {
     "reading and collating": [(Rows, "__getitem__"), (AbsaCollator, "__call__")],
-    "computing the losses": [(modeling.YoroForAspectSentiment, "aspect_terms"), (modeling, "cross_entropy")],
+    "computing the losses": [(modeling.YoroForAspectSentiment, "aspect_terms"), (Head, "loss")],
 }
 
 

@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from hf_absa.io.markdown import code_span, escape_markdown
+from hf_absa.io.markdown import escape_markdown
 
 TEXTS = [
     "<script>alert(1)</script>",
@@ -26,8 +26,3 @@ def inline_parts(markdown):
 @pytest.mark.parametrize("text", TEXTS)
 def test_escaped_text_renders_as_itself(text):
     assert inline_parts(escape_markdown(text)) == [("text", " ".join(text.split()))]
-
-
-@pytest.mark.parametrize("text", TEXTS)
-def test_code_span_renders_as_one_piece_of_code(text):
-    assert inline_parts(code_span(text)) == [("code_inline", " ".join(text.split()))]

@@ -1,5 +1,3 @@
 """The analyst's job: a table of reviews in, results and a report out."""
 
 from .api import analyze
-
-__all__ = ["analyze"]

@@ -7,3 +7,15 @@ from .formats.options import ReadOptions
 from .loading import load_absa
 from .prepared import push_prepared, save_prepared
 from .splits import hold_out
+
+__all__ = [
+    "BENCHMARKS",
+    "DataDescription",
+    "ReadOptions",
+    "describe",
+    "fetch",
+    "hold_out",
+    "load_absa",
+    "push_prepared",
+    "save_prepared",
+]

@@ -39,7 +39,8 @@ def parse_json(text: str, start: int | None = None) -> Any:
 def json_values(path: Path, encoding: str | None) -> Iterator[tuple[int, Any]]:
     """A line of JSON Lines that cannot be read gives its error as its value, since the next one still can."""
     first = "".join(first_lines(path, encoding)[:1])
-    if first.startswith("[") or (first.endswith(("{", "[", ",")) and not first.endswith("},")):
+    goes_on = first.endswith(("{", "[", ",")) and first.count("{") > first.count("}")
+    if first.startswith("[") or goes_on:
         yield from _stream(path, encoding)
         return
     for number, line in read_lines(path, encoding):

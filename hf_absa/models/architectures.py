@@ -1,9 +1,8 @@
 """The one table of architectures."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from transformers import AutoConfig, AutoModel, AutoProcessor, PreTrainedConfig
-from wrapt import when_imported
 
 from ..core import AbsaError
 from . import pair, pcb_gcn, yoro
@@ -41,9 +40,3 @@ for _row in ARCHITECTURES:
     AutoConfig.register(_row.config.model_type, _row.config, exist_ok=True)
     AutoModel.register(_row.config, _row.model, exist_ok=True)
     AutoProcessor.register(_row.config, _row.processor, exist_ok=True)
-
-
-@when_imported("peft")
-def _give_lora_its_default_targets(peft: Any) -> None:
-    targets = peft.utils.TRANSFORMERS_MODELS_TO_LORA_TARGET_MODULES_MAPPING
-    targets.update({row.config.model_type: "all-linear" for row in ARCHITECTURES})

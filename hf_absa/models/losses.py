@@ -19,11 +19,16 @@ class Term(NamedTuple):
         return self.total / self.number.clamp(min=1)
 
 
-def cross_entropy(logits: Tensor, targets: Tensor, *, smoothing: float = 0.0) -> Term:
-    """Over the targets `[...]` that are not ignored, with logits `[..., classes]`."""
-    rows = logits.flatten(0, -2).float()
-    total = functional.cross_entropy(rows, targets.flatten(), reduction="sum", label_smoothing=smoothing)
-    return Term(total, (targets != IGNORE_INDEX).sum())
+def cross_entropy(
+    logits: Tensor, targets: Tensor, chances: Tensor | None = None, *, smoothing: float = 0.0
+) -> Term:
+    """Over the targets `[...]` that are not ignored. `chances`, shaped as `logits` are, stand in for them."""
+    known = targets != IGNORE_INDEX
+    wanted = (targets if chances is None else chances)[known]
+    total = functional.cross_entropy(
+        logits[known].float(), wanted, reduction="sum", label_smoothing=smoothing
+    )
+    return Term(total, known.sum())
 
 
 def squared_norm(parameters: Iterable[Tensor], *, weight: float) -> Term:
@@ -32,13 +37,7 @@ def squared_norm(parameters: Iterable[Tensor], *, weight: float) -> Term:
 
 
 def supervised_contrastive(
-    features: Tensor,
-    labels: Tensor,
-    *,
-    temperature: float,
-    weight: float = 1.0,
-    own: slice = slice(None),
-    damped: bool = False,
+    features: Tensor, labels: Tensor, *, temperature: float, own: slice = slice(None), damped: bool = False
 ) -> Term:
     """Khosla et al. (2020), equation 2, over the rows that have another row of their label.
 
@@ -63,4 +62,4 @@ def supervised_contrastive(
     log_softmax = similarity.masked_fill(~others, -1e9).log_softmax(-1)
     partners = others & (labels[own, None] == labels)
     counts = partners.sum(-1) + damped  # [own]
-    return Term(-((log_softmax * partners).sum(-1) / counts.clamp(min=1)).sum(), (counts > 0).sum(), weight)
+    return Term(-((log_softmax * partners).sum(-1) / counts.clamp(min=1)).sum(), (counts > 0).sum())

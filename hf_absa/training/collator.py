@@ -17,19 +17,26 @@ class AbsaCollator:
     """With `remove_unused_columns=False`, it also serves a stock `Trainer`.
 
     A row whose `teaches_extraction` is false, because it leaves aspects unmarked, adds nothing to an
-    extraction loss.
+    extraction loss. A label is an id, or a list of each label's probability, as a teacher gives.
     """
 
     processor: AbsaProcessor
 
     def __call__(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         batch = self.processor.collate([self._segments(row) for row in rows], targets=True)
-        labels = torch.full(batch["aspect_index"].shape[:2], IGNORE_INDEX)
+        labels, chances = torch.full(batch["aspect_index"].shape[:2], IGNORE_INDEX), {}
         for index, row in enumerate(rows):
-            labels[index, : len(row["aspects"])] = torch.tensor(
-                [aspect["label"] for aspect in row["aspects"]]
-            )
-        return batch | {"labels": labels.masked_fill(labels < 0, IGNORE_INDEX)}
+            for place, label in enumerate(aspect["label"] for aspect in row["aspects"]):
+                if isinstance(label, list):
+                    chances[index, place], label = torch.tensor(label), label.index(max(label))
+                labels[index, place] = label if label >= 0 else IGNORE_INDEX
+        if chances:
+            soft = torch.eye(len(next(iter(chances.values()))))[
+                labels.clamp(min=0)
+            ]  # [texts, aspects, labels]
+            soft[tuple(zip(*chances, strict=True))] = torch.stack([*chances.values()])
+            batch["chances"] = soft
+        return batch | {"labels": labels}
 
     def _segments(self, row: Mapping[str, Any]) -> list[Segment]:
         segments = [segment_from_row(item) for item in row.get("segments") or ()]

@@ -1,6 +1,6 @@
 """Which rows make each batch, the same for any number of devices."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
@@ -43,7 +43,11 @@ class Rows(data.Dataset):
             rows = rows.select_columns([name for name in ("text", column) if name in rows.features])
         return [row.get(column) or len(row["text"]) for row in rows]
 
-    def _id(self, label: int | str | None) -> int:
+    def _id(self, label: Any) -> int | list[float]:
+        """A mapping from names to probabilities gives those, in the model's order."""
+        if isinstance(label, Mapping):
+            chances = {self._id(name): chance for name, chance in label.items() if chance}
+            return [chances.get(index, 0.0) for index in self._ids.values()]
         if label is None or (isinstance(label, int) and label < 0):
             return -1
         name = self._names[label] if isinstance(label, int) and label < len(self._names) else label

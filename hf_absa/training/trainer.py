@@ -135,7 +135,8 @@ class AbsaTrainer(Trainer):
             loss = loss * (self.accelerator.num_processes if self.args.average_tokens_across_devices else 1)
         elif model.training:
             if smoothing := self.args.label_smoothing_factor:
-                terms["aspect"] = cross_entropy(outputs["logits"], inputs["labels"], smoothing=smoothing)
+                wanted = inputs["labels"], inputs.get("chances")
+                terms["aspect"] = cross_entropy(outputs["logits"], *wanted, smoothing=smoothing)
             loss = self._global_loss(terms)
         return (loss, outputs) if return_outputs else loss
 

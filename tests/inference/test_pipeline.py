@@ -1,5 +1,7 @@
 import platform
 import socket
+import subprocess
+import sys
 from itertools import chain, count, islice
 
 import pandas as pd
@@ -159,3 +161,9 @@ def test_onednn_computes_the_same_and_still_trains(monkeypatch):
     with torch.inference_mode():
         torch.testing.assert_close(model(inputs), expected)
     assert model(inputs).requires_grad
+
+
+@pytest.mark.parametrize("first", ["peft", "evaluate", "hf_absa.metrics", "hf_absa.models.heads"])
+def test_the_task_is_registered_whatever_imports_transformers(first):
+    check = "from transformers.pipelines import check_task; check_task('aspect-sentiment')"
+    subprocess.run([sys.executable, "-c", f"import hf_absa, {first}; {check}"], check=True)

@@ -153,3 +153,17 @@ def test_adams_l2_term_reaches_every_weight(encoders, tmp_path):
     groups = optimizer.param_groups
     assert {(group["weight_decay"], group["decoupled_weight_decay"]) for group in groups} == {(1e-4, False)}
     assert sum(len(group["params"]) for group in groups) == len(list(model.parameters()))
+
+
+def test_a_label_may_be_a_teachers_distribution(encoders, tmp_path):
+    soft = {
+        "text": "Hot tea",
+        "aspects": [{"start": 4, "end": 7, "label": {"positive": 0.7, "neutral": 0.3}}],
+    }
+    hard = {"text": "Stale bread", "aspects": [{"start": 6, "end": 11, "label": "negative"}]}
+    model, processor = tiny.build(encoders, "pair")
+    args = tiny.arguments(tmp_path, max_steps=150)
+    trainer = YoroTrainer(model, args, processing_class=processor, train_dataset=[soft, hard])
+    trainer.train()
+    learned = torch.tensor(trainer.predict([soft, hard]).predictions[:, 0]).softmax(-1)
+    torch.testing.assert_close(learned, torch.tensor([[0, 0.3, 0.7], [1, 0, 0]]), atol=0.03, rtol=0)

@@ -2,5 +2,3 @@
 
 from .builder import Report
 from .splits import Split, SplitFinder
-
-__all__ = ["Report", "Split", "SplitFinder"]

@@ -1,5 +1,3 @@
 """Draw the graph that a model really read."""
 
 from .explanation import Explanation, explain
-
-__all__ = ["Explanation", "explain"]

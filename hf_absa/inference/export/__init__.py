@@ -6,5 +6,3 @@ parts, so building the graph and decoding spans exist only once.
 
 from .runtime import ExportedPipeline, is_exported, load_exported
 from .writing import export_model
-
-__all__ = ["ExportedPipeline", "export_model", "is_exported", "load_exported"]

@@ -8,6 +8,8 @@ from .base import column_key
 
 HEADER_SEARCH_ROWS = 100
 Rows = Sequence[Sequence[Any]]
+Filled = dict[int, dict[int, Any]]
+"""The cells that are not blank, by row and by column."""
 
 
 class Header(NamedTuple):
@@ -24,36 +26,45 @@ class Header(NamedTuple):
 
 def find_header(rows: Rows, wanted: Collection[str]) -> Header | None:
     """The first row that is as wide as the table, or a later one if only a title can stand above that."""
-    keys = set(map(column_key, wanted))
-    filled = {at: cells for at, row in enumerate(rows) if (cells := _filled(row))}
+    filled = {
+        at: {c: cell for c, cell in enumerate(row) if not is_blank(cell)} for at, row in enumerate(rows)
+    }
+    if not (filled := {at: cells for at, cells in filled.items() if cells}):
+        return None
+    keys, wide = set(map(column_key, wanted)), [at for at in filled if max(filled[at]) > 0]
     names = {
         at: {c for c, cell in row.items() if column_key(str(cell)) in keys} for at, row in filled.items()
     }
-    wide = [at for at in filled if max(filled[at]) > 0]
-    named = [at for at in filled if names[at] and _could_follow_title(at, filled, names)]
-    if not filled:
-        return None
-    usual = wide[0] if 2 * len(wide) > len(filled) else min(filled)
-    at = max(named, key=lambda at: (at in wide, -at), default=usual)
-    return Header(len(names[at]), at, at + 1 + _explaining_rows(rows[at], rows[at + 1 : at + 3]))
+    named = [at for at in filled if names[at] and _could_follow_title(at, filled, names[at])]
+    at = max(named, key=lambda at: (at in wide, -at), default=None)
+    matches, is_table = 0 if at is None else len(names[at]), 2 * len(wide) > len(filled)
+    # A title such as "Reviews" is no header, if a table of its own stands apart below it.
+    if at is None or (at not in wide and is_table and at < wide[0] and _stands_apart(wide[0], filled)):
+        at = wide[0] if is_table else min(filled)
+    return Header(matches, at, at + 1 + _explaining_rows(rows[at], rows[at + 1 : at + 3]))
 
 
-def _filled(row: Sequence[Any]) -> dict[int, Any]:
-    return {column: cell for column, cell in enumerate(row) if not is_blank(cell)}
-
-
-def _could_follow_title(at: int, filled: dict[int, dict[int, Any]], names: dict[int, set[int]]) -> bool:
+def _could_follow_title(at: int, filled: Filled, names: set[int]) -> bool:
     """A cell of data may spell a wanted name too. Then some row above it is as wide as its own."""
-    rivals = [above for above in filled if above < at and max(filled[above]) >= max(filled[at])]
-    if not rivals:
-        return True
-    below = [row for other, row in filled.items() if other > at]
-    words = {column: sum(count_words(row.get(column)) for row in below) for column in filled[at]}
-    heads_the_prose = max(words[column] for column in names[at]) == max(words.values())
-    is_all_names = {row: all(map(count_words, filled[row].values())) for row in (*rivals, at)}
-    heads_numbers = bool(below) and 0 in words.values()
-    stands_out = heads_numbers or at - 1 not in filled or not any(map(is_all_names.get, rivals))
-    return len(rivals) <= 5 and is_all_names[at] and heads_the_prose and (stands_out or len(names[at]) > 1)
+    rivals = [row for above, row in filled.items() if above < at and max(row) >= max(filled[at])]
+    words = _words_below(at, filled)
+    heads_the_prose = max(map(words.__getitem__, names)) == max(words.values())
+    signs = heads_the_prose + _stands_apart(at, filled) + (not any(map(_is_all_names, rivals)))
+    return not rivals or (len(rivals) <= 5 and signs + (heads_the_prose and len(names) > 1) > 1)
+
+
+def _stands_apart(at: int, filled: Filled) -> bool:
+    """Whether a row of names follows a blank one, or heads a column of numbers."""
+    heads_numbers = at < max(filled) and 0 in _words_below(at, filled).values()
+    return _is_all_names(filled[at]) and (heads_numbers or at - 1 not in filled)
+
+
+def _is_all_names(row: dict[int, Any]) -> bool:
+    return all(map(count_words, row.values()))
+
+
+def _words_below(at: int, filled: Filled) -> dict[int, int]:
+    return {c: sum(count_words(row.get(c)) for n, row in filled.items() if n > at) for c in filled[at]}
 
 
 def _explaining_rows(header: Sequence[Any], below: Rows) -> int:

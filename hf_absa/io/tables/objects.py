@@ -9,6 +9,7 @@ from typing import Any
 from ...core import AbsaError
 from ..cells import shorten
 from ..json_values import json_values
+from ..text import first_lines
 from .base import Row, Table, column_key
 
 # An API's answer has these beside its records.
@@ -39,7 +40,8 @@ def open_json(path: Path, wanted: Collection[str], encoding: str | None, choice:
     def read() -> Iterator[tuple[int, Any]]:
         values = json_values(path, encoding)
         head = list(islice(values, 2))
-        inner = _inner_records(path, head[0][1], wanted, choice) if len(head) == 1 else None
+        is_one_object = len(head) == 1 and first_lines(path, encoding)[0].startswith("{")
+        inner = _inner_records(path, head[0][1], wanted, choice) if is_one_object else None
         return chain(head, values) if inner is None else ((head[0][0], record) for record in inner)
 
     table = open_records(str(path), "json", read)
@@ -67,7 +69,7 @@ def _leaves(fields: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
 def _inner_records(path: Path, value: Any, wanted: Collection[str], choice: object) -> list[Any] | None:
     """The records in a file's only object, or None if that object is itself the record."""
     keys = set(map(column_key, wanted))
-    if not isinstance(value, dict) or {"aspects", "annotations"} & value.keys():
+    if isinstance(value, AbsaError) or {"aspects", "annotations"} & value.keys():
         return None
     # pandas writes a column at a time, as a list or by row number.
     columns = [[*v.values()] if isinstance(v, dict) and "".join(v).isdecimal() else v for v in value.values()]

@@ -4,5 +4,3 @@ from .configuration import AbsaConfig
 from .modeling import AbsaModel, AbsaOutput
 from .processing import AbsaProcessor, ProcessorSettings
 from .tokenization import Pass
-
-__all__ = ["AbsaConfig", "AbsaModel", "AbsaOutput", "AbsaProcessor", "Pass", "ProcessorSettings"]

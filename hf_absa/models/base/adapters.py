@@ -1,7 +1,17 @@
 """Make a PEFT adapter hold the layers after the encoder, which are new and must be trained whole."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
+
+from wrapt import when_imported
+
+
+@cache
+def give_lora_its_default_targets(model_type: str) -> None:
+    @when_imported("peft")
+    def register(peft: Any) -> None:
+        peft.utils.TRANSFORMERS_MODELS_TO_LORA_TARGET_MODULES_MAPPING[model_type] = "all-linear"
 
 
 def keep_heads_in_adapter(model: Any, configs: Mapping[str, Any]) -> None:

@@ -14,7 +14,7 @@ from transformers.utils import ModelOutput
 
 from ...core import AbsaError
 from ..losses import Term, cross_entropy, squared_norm
-from .adapters import keep_heads_in_adapter
+from .adapters import give_lora_its_default_targets, keep_heads_in_adapter
 from .configuration import AbsaConfig
 from .sharing import Companions, split_loading_options
 
@@ -66,6 +66,7 @@ class AbsaModel(PreTrainedModel):
         self.companions = Companions()
         self.build(self.encoder.config.hidden_size)
         self.post_init()
+        give_lora_its_default_targets(config.model_type)
 
     def build(self, hidden_size: int) -> None:
         """Create the layers after the encoder."""
@@ -78,14 +79,15 @@ class AbsaModel(PreTrainedModel):
     def aspect_terms(
         self, output: AbsaOutput, index: Tensor, labels: Tensor, gather: Gather | None
     ) -> dict[str, Term]:
-        """The loss terms that depend on the aspects' labels."""
-        return {"aspect": cross_entropy(pick(output["logits"], index), labels)}
+        """Any further loss terms that depend on the aspects' labels."""
+        return {}
 
     def forward(
         self,
         aspect_index: Tensor | None = None,
         labels: Tensor | None = None,
         gather: Gather | None = None,
+        chances: Tensor | None = None,
         return_dict: bool | None = None,
         **inputs: Any,
     ) -> Any:
@@ -93,6 +95,7 @@ class AbsaModel(PreTrainedModel):
         Args:
             aspect_index: `[batch, aspects, 2]`, the pass and the slot of each aspect of each text.
             labels: `[batch, aspects]`, with -100 where there is none.
+            chances: `[batch, aspects, labels]`, distributions to learn in the labels' place.
         """
         # PEFT passes each of transformers' usual arguments, as None unless it is asked for.
         inputs = {name: value for name, value in inputs.items() if value is not None and value is not False}
@@ -102,7 +105,8 @@ class AbsaModel(PreTrainedModel):
         if aspect_index is not None:
             result["logits"] = pick(output["logits"], aspect_index)
         if aspect_index is not None and labels is not None:
-            terms = self.aspect_terms(output, aspect_index, labels, gather) | (output.terms or {})
+            terms = {"aspect": cross_entropy(result["logits"], labels, chances)}
+            terms |= self.aspect_terms(output, aspect_index, labels, gather) | (output.terms or {})
             if self.config.weight_penalty:
                 matrices = (weight for weight in self.head_parameters() if weight.ndim > 1)
                 terms["penalty"] = squared_norm(matrices, weight=self.config.weight_penalty)

@@ -2,5 +2,3 @@
 
 from .modeling import PairConfig, PairForAspectSentiment
 from .processing import PairProcessor
-
-__all__ = ["PairConfig", "PairForAspectSentiment", "PairProcessor"]

@@ -3,5 +3,3 @@
 from .configuration import PcbGcnConfig
 from .modeling import PcbGcnForAspectSentiment
 from .processing import PcbGcnProcessor
-
-__all__ = ["PcbGcnConfig", "PcbGcnForAspectSentiment", "PcbGcnProcessor"]

@@ -3,5 +3,3 @@
 from .configuration import YoroConfig
 from .modeling import YoroForAspectSentiment
 from .processing import YoroProcessor
-
-__all__ = ["YoroConfig", "YoroForAspectSentiment", "YoroProcessor"]

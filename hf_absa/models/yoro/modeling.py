@@ -97,23 +97,17 @@ class YoroForAspectSentiment(AbsaModel):
     def aspect_terms(
         self, output: AbsaOutput, index: Tensor, labels: Tensor, gather: Gather | None
     ) -> dict[str, Term]:
-        terms = super().aspect_terms(output, index, labels, gather)
         config = self.config
-        if config.contrastive_weight:
-            labelled = labels != IGNORE_INDEX
-            source = output["features" if config.contrastive_features == "states" else "logits"]
-            features, labels, own = pick(source, index)[labelled], labels[labelled], slice(None)
-            if gather is not None:
-                features, labels, own = gather(features, labels)
-            terms["contrastive"] = supervised_contrastive(
-                features,
-                labels,
-                temperature=config.contrastive_temperature,
-                weight=config.contrastive_weight,
-                own=own,
-                damped=config.contrastive_form == "damped",
-            )
-        return terms
+        if not config.contrastive_weight:
+            return {}
+        labelled = labels != IGNORE_INDEX
+        source = output["features" if config.contrastive_features == "states" else "logits"]
+        features, labels, own = pick(source, index)[labelled], labels[labelled], slice(None)
+        if gather is not None:
+            features, labels, own = gather(features, labels)
+        damped, temperature = config.contrastive_form == "damped", config.contrastive_temperature
+        term = supervised_contrastive(features, labels, temperature=temperature, own=own, damped=damped)
+        return {"contrastive": term._replace(weight=config.contrastive_weight)}
 
 
 def _graph(fields: dict[str, Any], words: Tensor, spans: Tensor) -> Star:

@@ -1,15 +1,20 @@
 """From text to words, dependency arcs and constituents."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib import metadata
 from pathlib import Path
+from typing import Protocol
 
-from .base import Parser
-
-__all__ = ["DEFAULT_PARSER", "NO_PARSER", "Parser", "load_parser", "parser_version"]
+from ...core import Parse
 
 DEFAULT_PARSER = "en_core_web_sm"
 NO_PARSER = "none"
+
+
+class Parser(Protocol):
+    def parse(self, texts: Sequence[str]) -> list[Parse]:
+        """One parse for each text, in order. A blank text has no words."""
 
 
 def load_parser(name: str) -> Parser:
