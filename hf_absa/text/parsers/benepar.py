@@ -10,7 +10,7 @@ import torch
 
 from hf_absa.core import Constituent, Parse
 
-from .base import Parser
+from . import Parser
 from .benepar_model import load_chart_parser
 
 _MAX_SUBWORDS = 512
