@@ -1,3 +1,3 @@
-# What one CPU core finishes in about two hours.
+# What one CPU core finishes in an hour and a half. Validation accuracy falls after the fourth epoch.
 base: paper-mams
-num_train_epochs: 6
+num_train_epochs: 5

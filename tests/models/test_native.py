@@ -142,6 +142,9 @@ def test_a_model_object_brings_its_processor(checkpoint, name):
 
 
 @pytest.mark.parametrize("name", ["one-pass", "pcb-gcn", "pair"])
+@pytest.mark.skipif(
+    not hasattr(torch.compiler, "is_exporting"), reason="transformers compiles from torch 2.7"
+)
 def test_a_compiled_model(checkpoint, name):
     folder = str(checkpoint(name))
     torch.testing.assert_close(

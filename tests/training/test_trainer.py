@@ -151,7 +151,8 @@ def test_adams_l2_term_reaches_every_weight(encoders, tmp_path):
     args = tiny.arguments(tmp_path, weight_decay=0.5)
     optimizer = YoroTrainer(model, args, processing_class=processor, adam_l2=1e-4).create_optimizer()
     groups = optimizer.param_groups
-    assert {(group["weight_decay"], group["decoupled_weight_decay"]) for group in groups} == {(1e-4, False)}
+    assert {group["weight_decay"] for group in groups} == {1e-4}
+    assert type(optimizer) is torch.optim.Adam
     assert sum(len(group["params"]) for group in groups) == len(list(model.parameters()))
 
 
