@@ -10,6 +10,7 @@ from ..io.columns import USUAL_NAMES, named_column, sample_columns
 from ..io.json_values import parse_json
 from ..io.tables import Table
 from ..text.locate import locate, mention_cells, read_mention
+from ..text.markup import PlainText
 from ..text.mentions import find_mentions, fold
 from ..text.segmentation import check_aspect_length
 
@@ -57,4 +58,6 @@ def _given(item: Any, text: str, *offsets: Any) -> Given:
     spans = find_mentions(text, str(mention.term)) if is_term else locate(text, mention)
     for start, end in spans[:1]:
         check_aspect_length(text[start:end])
+    if not is_term and not PlainText(text[slice(*spans[0])]).text.strip():
+        raise AbsaError("the span {} to {} holds only markup".format(*spans[0]))
     return str(mention.term) if is_term else spans[0]

@@ -14,17 +14,8 @@ HELP = "Find the aspects in a file of reviews, with their sentiment, and write r
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "file",
-        nargs="?",
-        metavar="FILE",
-        help="CSV, TSV, XLSX, JSON Lines, Parquet or text; - for standard input",
-    )
-    add(
-        "--model",
-        default="starter",
-        help="a checkpoint's or an export's folder, or a Hub id (default: starter)",
-    )
+    add("file", nargs="?", metavar="FILE", help="CSV, XLSX, JSON, Parquet or text; - for standard input")
+    add("--model", default="starter", help="a checkpoint, an export or a Hub id (default: starter)")
     add("-o", "--output", default="-", metavar="FILE",
         help="results as .csv, .tsv, .xlsx, .jsonl or .parquet (default: JSON Lines on stdout)")  # fmt: skip
     add("--report", metavar="FILE.html", help="also write a self-contained report")
@@ -33,38 +24,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--aspects", nargs="+", action="extend", metavar="TERM",
         help='your own terms, or a file with a topic on each line: "staff: waiter, waitress"')  # fmt: skip
     add(
-        "--min-score",
-        type=float,
-        metavar="P",
-        help="set aside and count results with a score below P (0 to 1)",
+        "--min-score", type=float, metavar="P", help="set aside and count results that score below P (0 to 1)"
     )
 
     add = parser.add_argument_group("reading").add_argument
     add("--text-column", action="append", metavar="NAME",
         help="the column of reviews; may be repeated (default: found by its name and content)")  # fmt: skip
-    add(
-        "--aspect-column", metavar="NAME", help="a column of aspects to classify (default: found by its name)"
-    )
-    add(
-        "--ignore-given-aspects",
-        action="store_true",
-        help="let the model find aspects although the file has some",
-    )
-    add(
-        "--input-format",
-        metavar="FORMAT",
-        help="csv, tsv, xlsx, jsonl, json, parquet, or txt for a review a line",
-    )
+    add("--aspect-column", metavar="NAME", help="a column of aspects to classify (default: by its name)")
+    add("--ignore-given-aspects", action="store_true", help="find aspects although the file has some")
+    add("--input-format", metavar="FORMAT", help="csv, tsv, xlsx, jsonl, json, parquet, or txt for lines")
     add("--encoding", metavar="NAME", help="needed if it is not UTF-8, UTF-16 or Windows-1252")
     add("--separator", metavar="CHARACTER", help="between the cells of a CSV file (default: detected)")
     add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number from 1, or a JSON file's list")
 
     add = parser.add_argument_group("writing").add_argument
-    add(
-        "--output-format",
-        choices=("csv", "tsv", "xlsx", "jsonl", "parquet"),
-        help="default: by the file's name",
-    )
+    add("--output-format", metavar="FORMAT", help="csv, tsv, xlsx, jsonl or parquet (default: by the name)")
     add("--all-scores", action="store_true", help="add every label's probability")
     add("--decimal-comma", action="store_true", help="write 0,97 for 0.97 in CSV and TSV")
     add("--split-by", action="append", metavar="COLUMN",

@@ -27,12 +27,9 @@ def parse_json(text: str, start: int | None = None) -> Any:
         raise AbsaError(_TOO_DEEP) from None
     level = [result if start is None else result[0]]
     for _ in range(MAX_NESTING + 1):
-        inner = [
-            item.values() if type(item) is dict else item for item in level if type(item) in (dict, list)
-        ]
-        if not inner:
+        if not (nested := [item for item in level if isinstance(item, dict | list)]):
             return result
-        level = [item for items in inner for item in items]
+        level = [inner for item in nested for inner in (item.values() if isinstance(item, dict) else item)]
     raise AbsaError(_TOO_DEEP)
 
 

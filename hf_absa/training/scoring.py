@@ -1,6 +1,7 @@
 """Scores from what the Trainer gathered."""
 
 from collections.abc import Callable
+from copy import copy
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -43,7 +44,9 @@ class Calibration(TrainerCallback):
     def on_train_end(self, args: Any, state: Any, control: Any, **parts: Any) -> None:
         trainer, config, data = self._trainer, self._trainer.model.config, self._trainer.eval_dataset
         if data is not None and not args.prediction_loss_only and not state.is_hyper_param_search:
-            output = trainer.predict(next(iter(data.values())) if isinstance(data, dict) else data)
+            plain = copy(trainer)  # A user's own hooks may not leave the logits whole.
+            plain.compute_metrics = plain.preprocess_logits_for_metrics = None
+            output = plain.predict(next(iter(data.values())) if isinstance(data, dict) else data)
             scores = Scores(lambda: config.labels)(output)
             logits, targets = _joined([output.predictions]), _joined([output.label_ids])
             logits, targets = logits[targets >= 0], targets[targets >= 0]

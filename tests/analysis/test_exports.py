@@ -74,6 +74,7 @@ def test_the_right_texts_are_scored(scored, name, options, texts):
         (f"Made by,Ann\n\nname,review\nBob,{SOUP}\n", [SOUP]),
         (f"Reviews\nid,Details\n1,{SOUP}\n2,{WAITER}\n", [SOUP, WAITER]),
         ("review\nGood, cheap\nBad, slow\n", ["Good, cheap", "Bad, slow"]),
+        ("review\n\nGood, cheap\nBad, slow\n", ["Good, cheap", "Bad, slow"]),
         (f"review,comments\n5 stars,{SOUP}\n4 stars,{STAFF}\n", [SOUP, STAFF]),
         (f"review,feedback\nPositive,{STAFF}\nNegative,{SOUP}\n", [STAFF, SOUP]),
         (f"Question,Response\nWhat did you think of us?,{SOUP}\n", [SOUP]),

@@ -121,6 +121,7 @@ def test_a_table_with_offsets_scores_only_that_mention(tmp_path):
         ({"text": "Great food", "aspects": [[5, 6]]}, "the span 5 to 6"),
         ({"text": "Great food", "aspects": [{"term": "app", "start": 6, "end": 10}]}, "the text at 6 to 10"),
         ({"text": "Great food", "aspects": [{"start": 6}]}, "an aspect needs"),
+        ({"text": "Great<br>food", "aspects": [[5, 9]]}, "the span 5 to 9 holds only markup"),
         ({"text": ["Great food"]}, "the review is"),
         ({"text": "a" * 1_000_001}, "the review is longer"),
     ],

@@ -73,6 +73,7 @@ BAD_FILES = [
     ("text,label\na,b\n", "no aspect column"),
     ("text,term\na,a\n", "no label column"),
     ("text,term,label,Label\na,a,b,c\n", "2 columns named 'label'"),
+    ("text,Text,term,label\na,b,a,c\n", "2 columns named 'text'"),
     (TABLE + '"Old jam,jam,bad,4,7\n', "line 3: a quoted cell is not closed"),
     (XML + "<sentence>", "line 3: not valid XML"),
     ('<!DOCTYPE r [<!ENTITY a "tea">]>\n<r>&a;</r>', "line 1: XML entities are not expanded"),

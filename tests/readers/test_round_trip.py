@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hf_absa.io.cells import is_blank
+from hf_absa.io.columns import USUAL_NAMES
 from hf_absa.io.destination import open_destination
 from hf_absa.io.json_values import json_values
 from hf_absa.io.results import restore_results
@@ -99,3 +100,19 @@ def test_each_plain_character_maps_to_what_stands_for_it(pieces):
         assert character in PlainText(plain.given[start:end]).text
         low, high = plain.from_given((start, end))
         assert low <= at < high
+
+
+USUAL = st.sampled_from(["Comment", "Feedback", "Message", "Review", "Complaint", "Email"])
+
+
+@quick
+@given(
+    st.lists(st.tuples(USUAL, USUAL, st.booleans()), min_size=1, max_size=6),
+    st.sampled_from(["", "Export\n", "Reviews\n\n", "Made on,2025-01-05\n\n"]),
+    st.sampled_from(["Comments", "Details"]),
+)
+def test_a_row_of_data_is_never_the_header(rows, title, name):
+    lines = "".join(f"{kind},{channel},The soup was cold\n" + "\n" * gap for kind, channel, gap in rows)
+    with TemporaryDirectory() as folder:
+        Path(folder, "a").write_text(f"{title}Type,Channel,{name}\n{lines}")
+        assert open_table(Path(folder, "a"), USUAL_NAMES["text"]).columns == ["Type", "Channel", name]

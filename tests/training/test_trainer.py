@@ -168,3 +168,13 @@ def test_a_label_may_be_a_teachers_distribution(encoders, tmp_path):
     trainer.train()
     learned = torch.tensor(trainer.predict([soft, hard]).predictions[:, 0]).softmax(-1)
     torch.testing.assert_close(learned, torch.tensor([[0, 0.3, 0.7], [1, 0, 0]]), atol=0.03, rtol=0)
+
+
+def test_metrics_of_ones_own_leave_calibration_its_logits(encoders, tmp_path):
+    own = {
+        "preprocess_logits_for_metrics": lambda logits, _: logits.argmax(-1),
+        "compute_metrics": lambda _: {},
+    }
+    trainer = trainer_for(encoders, tmp_path, eval_dataset=load_absa(tiny.TRAIN_FILE)["train"], **own)
+    trainer.train()
+    assert 0 < trainer.card_scores["validation"]["accuracy"] < 1

@@ -40,6 +40,11 @@ def read_table(table: Table, options: ReadOptions, names: Sequence[str]) -> Iter
     if "text" not in roles:
         # Beside a whole review, a sentence is what the aspects were marked in.
         roles["text"] = text_column(table, "--text_column", first=("text", "sentence"), skip=roles.values())
+    keys = list(map(column_key, table.columns))
+    for role, name in ((role, table.columns[at]) for role, at in roles.items()):
+        is_exact = _named(options).get(role) == name and table.columns.count(name) == 1
+        if (count := keys.count(column_key(name))) > 1 and not is_exact:
+            raise AbsaError(f"{table.name} has {count} columns named {name!r}.")
     if "spans" in roles and _holds_lists(table, roles["spans"]):
         if "annotation_id" in table.columns:
             choices = table.find_column(
@@ -76,16 +81,14 @@ def _named(options: ReadOptions) -> dict[str, str]:
 def _find_roles(table: Table, options: ReadOptions) -> dict[str, int]:
     """Where each role stands, but for a text that the user did not name. A named column serves no other."""
     named = {role: named_column(table, name, f"--{role}_column") for role, name in _named(options).items()}
-    keys, found = list(map(column_key, table.columns)), {}
+    found = {}
     for role in USUAL_NAMES.keys() - {"text", *named}:
-        places = map(table.find_column, USUAL_NAMES[role])
-        if (at := next((at for at in places if at not in (None, *named.values())), None)) is not None:
-            if (count := keys.count(keys[at])) > 1:
-                raise AbsaError(f"{table.name} has {count} columns named {table.columns[at]!r}.")
+        places = (at for at in map(table.find_column, USUAL_NAMES[role]) if at not in named.values())
+        if (at := next((at for at in places if at is not None), None)) is not None:
             found[role] = at
     # In our own results, what was predicted is read unless the input brought labelled aspects.
     added = result_columns(table)
-    if added and max(found["aspect"], found["label"]) > added["row"]:
+    if added and max(found.get("aspect", 0), found.get("label", 0)) > added["row"]:
         found |= {role: added[role] for role in ("aspect", "start", "end", "label")}
     return found | named | ({"spans": named["aspect"]} if "aspect" in named else {})
 

@@ -26,21 +26,20 @@ class Header(NamedTuple):
 
 def find_header(rows: Rows, wanted: Collection[str]) -> Header | None:
     """The first row that is as wide as the table, or a later one if only a title can stand above that."""
-    filled = {
-        at: {c: cell for c, cell in enumerate(row) if not is_blank(cell)} for at, row in enumerate(rows)
-    }
-    if not (filled := {at: cells for at, cells in filled.items() if cells}):
+    cells = ({column: cell for column, cell in enumerate(row) if not is_blank(cell)} for row in rows)
+    if not (filled := {at: row for at, row in enumerate(cells) if row}):
         return None
     keys, wide = set(map(column_key, wanted)), [at for at in filled if max(filled[at]) > 0]
-    names = {
-        at: {c for c, cell in row.items() if column_key(str(cell)) in keys} for at, row in filled.items()
-    }
+    names = {at: {c for c in filled[at] if column_key(str(rows[at][c])) in keys} for at in filled}
     named = [at for at in filled if names[at] and _could_follow_title(at, filled, names[at])]
-    at = max(named, key=lambda at: (at in wide, -at), default=None)
-    matches, is_table = 0 if at is None else len(names[at]), 2 * len(wide) > len(filled)
-    # A title such as "Reviews" is no header, if a table of its own stands apart below it.
-    if at is None or (at not in wide and is_table and at < wide[0] and _stands_apart(wide[0], filled)):
-        at = wide[0] if is_table else min(filled)
+    usual = min(filled)
+    if 2 * len(wide) > len(filled):
+        usual = next((at for at in wide[:6] if _is_all_names(filled[at])), wide[0])
+    at = max(named, key=lambda at: (at in wide, -at), default=usual)
+    matches = len(names[at])
+    # A title such as "Reviews" is no header, if a table stands apart below it. Prose has ", " for ",".
+    if at < usual and _stands_apart(usual, filled) and not str(rows[usual][1]).startswith(" "):
+        at = usual
     return Header(matches, at, at + 1 + _explaining_rows(rows[at], rows[at + 1 : at + 3]))
 
 
@@ -48,7 +47,7 @@ def _could_follow_title(at: int, filled: Filled, names: set[int]) -> bool:
     """A cell of data may spell a wanted name too. Then some row above it is as wide as its own."""
     rivals = [row for above, row in filled.items() if above < at and max(row) >= max(filled[at])]
     words = _words_below(at, filled)
-    heads_the_prose = max(map(words.__getitem__, names)) == max(words.values())
+    heads_the_prose = max(map(words.__getitem__, names)) == max(words.values()) > 0
     signs = heads_the_prose + _stands_apart(at, filled) + (not any(map(_is_all_names, rivals)))
     return not rivals or (len(rivals) <= 5 and signs + (heads_the_prose and len(names) > 1) > 1)
 
@@ -73,7 +72,6 @@ def _explaining_rows(header: Sequence[Any], below: Rows) -> int:
         if any(str(cell).startswith('{"ImportId":') for cell in row):
             return count
     row = list(below[0]) if below else []
-    respelt = sum(
-        a != b and column_key(str(a)) == column_key(str(b)) for a, b in zip(header, row, strict=False)
-    )
+    pairs = zip(map(str, header), map(str, row), strict=False)
+    respelt = sum(name != cell and column_key(name) == column_key(cell) for name, cell in pairs)
     return int(respelt > 1 or "Open-Ended Response" in row or ("Response" in row and is_blank(row[0])))
