@@ -12,6 +12,7 @@ from hf_absa import YoroTrainer, load_absa
 from hf_absa.models.architectures import find_architecture
 
 TRAIN_FILE = Path(__file__).parents[1] / "examples" / "train.jsonl"
+OPINIONS_FILE = TRAIN_FILE.with_name("opinions.csv")
 ROWS = [json.loads(line) for line in TRAIN_FILE.read_text("utf-8").splitlines()]
 TEXTS = [row["text"] for row in ROWS]
 
@@ -29,6 +30,7 @@ VARIANTS = {
     "yoro-sentencepiece": Variant("yoro", "sentencepiece"),
     "yoro-modernbert": Variant("yoro", "modernbert"),
     "one-pass": Variant("yoro", overrides=(("extraction_head", True), ("syntax_head", True))),
+    "all-heads": Variant("yoro", overrides=(("heads", ("syntax", "opinions", "topics")),)),
     "pcb-gcn": Variant("pcb-gcn", overrides=(("lstm_size", 16),)),
     "pcb-gcn-static": Variant("pcb-gcn", "vectors.txt", (("lstm_size", 16),)),
     "pair": Variant("pair"),

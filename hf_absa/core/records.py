@@ -1,6 +1,6 @@
 """The values that every other part of the package exchanges."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .errors import AbsaError
@@ -9,6 +9,8 @@ Span = tuple[int, int]
 """A half-open range, of characters or of words."""
 
 POLARITIES = ("negative", "neutral", "positive")
+
+TASKS = ("polarity", "aspects", "triplets", "quads", "topics")
 
 IGNORE_INDEX = -100
 """The target that gets no loss and no score, as elsewhere in transformers."""
@@ -40,6 +42,10 @@ class Aspect:
     """Joins the variants of one aspect in a robustness set."""
     topic: str | None = None
     opinions: tuple[Span, ...] = ()
+
+    @property
+    def is_named(self) -> bool:
+        return self.start is not None
 
     @property
     def span(self) -> Span:
@@ -78,7 +84,20 @@ class Example:
     aspects: tuple[Aspect, ...] = ()
     parse: Parse | None = None
     complete: frozenset[str] = frozenset({"aspects"})
-    """Which of `aspects`, `opinions` and `topics` its source marks in full. Only there is no mark a "no"."""
+    """Which of `aspects`, `opinions`, `implicit` and `topics` its source marks in full.
+
+    Only there is no mark a "no". `implicit` stands for the opinions whose subject is not named.
+    """
+    topics: tuple[str, ...] = ()
+    """The topics that its source chooses among."""
+
+    @property
+    def is_detailed(self) -> bool:
+        """Whether its source marks more than aspects and their labels."""
+        return not self.complete <= {"aspects"}
+
+    def named_only(self) -> "Example":
+        return replace(self, aspects=tuple(aspect for aspect in self.aspects if aspect.is_named))
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +110,26 @@ class Graph:
     targets: tuple[int, ...]
     relations: tuple[str, ...]
     weights: tuple[float, ...]
+
+
+class Mark(NamedTuple):
+    """One result that a segment should give. Each part may be missing."""
+
+    aspect: Span | None
+    opinion: Span | None
+    label: int
+    topic: int
+    """Its place among the batch's topics. As for the label, below 0 is none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """What a segment teaches beside its aspects."""
+
+    results: tuple[Mark, ...] = ()
+    complete: frozenset[str] = frozenset()
+    topics: tuple[bool, ...] = (False,)
+    """For each of the batch's topics, whether its absence from `results` is a "no"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,3 +146,4 @@ class Segment:
     aspects: tuple[Span, ...] = ()
     parse: Parse | None = None
     graphs: tuple[Graph, ...] = ()
+    marks: Marks = Marks()

@@ -1,7 +1,7 @@
 """The standard benchmarks: their files, who made them and on what terms."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..io.downloads import pinned_files
@@ -31,6 +31,8 @@ class Benchmark:
     terms: str
     marks_all: bool = True
     """False where a text may have aspects besides those that are marked."""
+    task: str | None = None
+    """What it measures, if that is more than the polarity of its aspects."""
 
     @property
     def checksums(self) -> list[str]:
@@ -45,6 +47,16 @@ def _semeval(year: int, task: int, domain: str, train: str, test: str) -> Benchm
         f"Pontiki et al. {year}, SemEval-{year} Task {task}.",
         _SEMEVAL_TERMS,
     )
+
+
+def _splits(pattern: str, validation: str | None = "dev") -> dict[str, str]:
+    names = {"train": "train", "validation": validation, "test": "test"}
+    return {split: pattern.format(name) for split, name in names.items() if name}
+
+
+def _on_semeval(title: str, task: str, files: Mapping[str, str], work: str) -> Benchmark:
+    credit = f"{work}, made from the SemEval sentences of Pontiki et al."
+    return Benchmark(title, files, credit, f"{_NO_TERMS} SemEval's own terms may apply.", task=task)
 
 
 BENCHMARKS = {
@@ -76,6 +88,45 @@ BENCHMARKS = {
         _NO_TERMS,
         marks_all=False,
     ),
+}
+BENCHMARKS |= {
+    f"aste-{name}": _on_semeval(
+        f"ASTE-Data-V2 {folder}",
+        "triplets",
+        _splits(f"aste_v2/{folder}/{{}}_triplets.txt"),
+        "Xu et al. 2020, ASTE-Data-V2",
+    )
+    for name, folder in {"rest14": "14res", "lap14": "14lap", "rest15": "15res", "rest16": "16res"}.items()
+}
+BENCHMARKS |= {
+    "acos-rest": _on_semeval(
+        "ACOS restaurants", "quads", _splits("acos/rest16_quad_{}.tsv"), "Cai et al. 2021, ACOS"
+    ),
+    "acos-lap": Benchmark(
+        "ACOS laptops", _splits("acos/laptop_quad_{}.tsv"), "Cai et al. 2021, ACOS.", _NO_TERMS, task="quads"
+    ),
+    **{
+        f"asqp-{name}": _on_semeval(
+            f"ASQP {name}", "quads", _splits(f"asqp/{name}/{{}}.txt"), "Zhang et al. 2021, ASQP"
+        )
+        for name in ("rest15", "rest16")
+    },
+    "mams-topics": replace(
+        BENCHMARKS["mams"], title="MAMS-ACSA", files=_splits("mams_acsa/{}.xml", "val"), task="topics"
+    ),
+    "rest16-topics": replace(
+        BENCHMARKS["rest16"], title="SemEval-2016 restaurants, with topics", task="topics"
+    ),
+    **{
+        f"rest16-{code}": Benchmark(
+            f"SemEval-2016 restaurants in {language}",
+            _splits(f"rest16_languages/{code}/{{}}.json", None),
+            "Pontiki et al. 2016, SemEval-2016 Task 5.",
+            f"{_NO_TERMS} SemEval's own terms may apply.",
+            task="topics",
+        )
+        for code, language in {"es": "Spanish", "nl": "Dutch"}.items()
+    },
 }
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from ..text.mentions import find_mentions
 from .benchmarks import BENCHMARKS
 from .formats.arts import read_arts
 from .formats.assemble import Reading, assemble
+from .formats.options import ReadOptions
 from .formats.sources import read_source
 from .labelling import settle_labels
 from .rows import example_to_row, row_features
@@ -35,12 +37,17 @@ class AbsaBenchmarks(GeneratorBasedBuilder):
 
     def _info(self) -> DatasetInfo:
         benchmark = BENCHMARKS[self.config.name]
-        features = row_features(POLARITIES, groups=self.config.name == "arts")
+        features = row_features(
+            POLARITIES, groups=self.config.name == "arts", details=benchmark.task is not None
+        )
         return DatasetInfo(features=features, citation=benchmark.credit, license=benchmark.terms)
 
     def _split_generators(self, dl_manager: Any) -> list[SplitGenerator]:
-        files = BENCHMARKS[self.config.name].files
-        read = _read_repaired_arts if self.config.name == "arts" else read_source
+        files, options = (
+            BENCHMARKS[self.config.name].files,
+            ReadOptions(task=BENCHMARKS[self.config.name].task),
+        )
+        read = _read_repaired_arts if self.config.name == "arts" else partial(read_source, options=options)
         labelled = settle_labels({split: read(fetch(file)) for split, file in files.items()}, {})
         self.info.description = "\n".join(
             f"{self.config.name}, {split}: {note}"

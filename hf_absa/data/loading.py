@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from pooch import file_hash
 
 from ..core import AbsaError
 from ..io.cache import cache_key, cached_folder
-from ..io.downloads import cache_folder
+from ..io.downloads import cache_folder, fetch
 from .benchmarks import BENCHMARKS, benchmark_name
 from .builder import AbsaBenchmarks
 from .cache import Loaded, cached
@@ -68,6 +68,9 @@ def _describe_splits(data: DatasetDict, source: Any) -> DatasetDict:
 
 def _load(source: Any, options: ReadOptions) -> DatasetDict:
     if name := benchmark_name(source):
+        if options.whole_reviews:
+            files = {split: fetch(file) for split, file in BENCHMARKS[name].files.items()}
+            return _load_splits(files, replace(options, task=BENCHMARKS[name].task))
         if options.label_map:
             return _load_splits(_load_benchmark(name), ReadOptions(label_map=options.label_map))
         return _load_benchmark(name)

@@ -9,12 +9,13 @@ from typing import Any
 import pyarrow as pa
 from datasets import ClassLabel, Dataset, DatasetInfo, Features, List, Value
 
-from ..core import AbsaError, Aspect, Example, Parse
+from ..core import AbsaError, Aspect, Example, Parse, Span
 from .formats.parses import parse_from_row
 
 NO_LABEL = -1
 COMPLETE_COLUMN = "teaches_extraction"
 _BATCH_ROWS = 1000
+_SPAN = {"start": Value("int32"), "end": Value("int32")}
 
 PARSE_FEATURE = {
     "starts": List(Value("int32")),
@@ -36,28 +37,41 @@ def parse_to_row(parse: Parse) -> dict[str, Any]:
 
 
 def row_features(
-    labels: Sequence[str], *, parses: bool = False, groups: bool = False, partial: bool = False
+    labels: Sequence[str],
+    *,
+    parses: bool = False,
+    groups: bool = False,
+    partial: bool = False,
+    details: bool = False,
 ) -> Features:
-    aspect = {"start": Value("int32"), "end": Value("int32"), "label": ClassLabel(names=list(labels))}
+    aspect = _SPAN | {"label": ClassLabel(names=list(labels))}
+    aspect |= {"topic": Value("string"), "opinions": List(_SPAN)} if details else {}
     features = Features({"text": Value("string"), "aspects": List(aspect)})
+    if details:
+        features["marks"] = features["source_topics"] = List(Value("string"))
     if parses:
         features["parse"] = PARSE_FEATURE
     if groups:
         features["groups"] = List(Value("string"))
-    if partial:
+    if partial and not details:
         features[COMPLETE_COLUMN] = Value("bool")
     return features
 
 
 def example_to_row(example: Example, features: Features) -> dict[str, Any]:
     labels = features["aspects"].feature["label"].names
-    aspects = []
+    aspects: list[dict[str, Any]] = []
     for aspect in example.aspects:
         if aspect.label is not None and aspect.label not in labels:
             raise AbsaError(f"The label {aspect.label!r} is not one of {labels}.")
         label = NO_LABEL if aspect.label is None else labels.index(aspect.label)
         aspects.append({"start": aspect.start, "end": aspect.end, "label": label})
+        if "marks" in features:
+            opinions = [{"start": start, "end": end} for start, end in aspect.opinions]
+            aspects[-1] |= {"topic": aspect.topic, "opinions": opinions}
     row: dict[str, Any] = {"text": example.text, "aspects": aspects}
+    if "marks" in features:
+        row |= {"marks": sorted(example.complete), "source_topics": list(example.topics)}
     if "parse" in features:
         row["parse"] = example.parse and parse_to_row(example.parse)
     if "groups" in features:
@@ -70,13 +84,45 @@ def example_to_row(example: Example, features: Features) -> dict[str, Any]:
 def example_from_row(row: Mapping[str, Any], label_names: Sequence[str]) -> Example:
     groups = row.get("groups") or [None] * len(row["aspects"])
     aspects = tuple(
-        Aspect(item["start"], item["end"], None if item["label"] < 0 else label_names[item["label"]], group)
+        Aspect(
+            item["start"],
+            item["end"],
+            None if item["label"] < 0 else label_names[item["label"]],
+            group,
+            item.get("topic"),
+            opinion_spans(item),
+        )
         for item, group in zip(row["aspects"], groups, strict=True)
     )
     parse = parse_from_row(row["parse"]) if row.get("parse") else None
-    return Example(
-        row["text"], aspects, parse, frozenset(["aspects"] * (row.get(COMPLETE_COLUMN) is not False))
-    )
+    return Example(row["text"], aspects, parse, *what_is_marked(row))
+
+
+def opinion_spans(aspect: Mapping[str, Any]) -> tuple[Span, ...]:
+    return tuple((item["start"], item["end"]) for item in aspect.get("opinions") or ())
+
+
+def what_is_marked(row: Mapping[str, Any]) -> tuple[frozenset[str], tuple[str, ...]]:
+    """An `Example`'s `complete` and `topics`. A row that does not say is judged by what it holds."""
+    if row.get("source_topics") is not None:
+        return frozenset(row["marks"]), tuple(row["source_topics"])
+    topics = sorted({aspect["topic"] for aspect in row["aspects"] if aspect.get("topic")})
+    holds = {
+        "aspects": row.get(COMPLETE_COLUMN) is not False,
+        "opinions": any(aspect.get("opinions") for aspect in row["aspects"]),
+        "implicit": any(aspect["start"] is None for aspect in row["aspects"]),
+        "topics": topics,
+    }
+    return frozenset(name for name, found in holds.items() if found), tuple(topics)
+
+
+def marked_in(rows: Any) -> tuple[frozenset[str], list[str]]:
+    """What any of the rows marks in full, and all of their topics."""
+    if isinstance(rows, Dataset):
+        names = [name for name in ("aspects", "marks", "source_topics") if name in rows.features]
+        rows = rows.select_columns(names).with_format(None)
+    found = set(map(what_is_marked, rows))
+    return frozenset(name for marks, _ in found for name in marks), sorted({t for _, ts in found for t in ts})
 
 
 def to_dataset(
@@ -101,6 +147,7 @@ def features_for(examples: Sequence[Example], labels: Sequence[str]) -> Features
         labels,
         parses=any(example.parse for example in examples),
         groups=any(aspect.group for example in examples for aspect in example.aspects),
+        details=any(example.is_detailed for example in examples),
         partial=any("aspects" not in example.complete for example in examples),
     )
 
@@ -115,7 +162,11 @@ def with_content_fingerprint(dataset: Dataset) -> Dataset:
 
 def label_names(dataset: Dataset) -> list[str]:
     """The labels of a dataset whose rows are laid out as here. Empty for any other dataset."""
-    aspect = getattr(dataset.features.get("aspects"), "feature", None)
+    aspect: Any = getattr(dataset.features.get("aspects"), "feature", None)
     names = getattr(aspect.get("label"), "names", []) if isinstance(aspect, dict) else []
-    expected = row_features(names).items() if names else ()
+    expected = (
+        row_features(names, details="marks" in dataset.features and "topic" in aspect).items()
+        if names
+        else ()
+    )
     return list(names) if all(dataset.features.get(name) == kind for name, kind in expected) else []

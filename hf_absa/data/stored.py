@@ -20,7 +20,7 @@ from ..io.tables.typed import parquet_file
 from .benchmarks import BENCHMARKS
 from .dataset_card import CARD, CARD_KEY, read_card
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 VERSION_COLUMN = "format_version"
 HUB_ERRORS = (OSError, ValueError, httpx.HTTPError)
 

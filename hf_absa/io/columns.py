@@ -27,6 +27,13 @@ _NAMES = {
     "complete": "teaches extraction",
 }
 USUAL_NAMES = {role: tuple(names.split(", ")) for role, names in _NAMES.items()}
+# These are looked for once the text is found, since "opinion" may name the text too.
+DETAIL_NAMES = {
+    "topic": ("topic", "category", "aspect category"),
+    "opinion": ("opinion spans", "opinion", "opinion term", "opinion phrase", "opinion words", "opinions"),
+    "marks": ("marks",),
+    "source_topics": ("source topics",),
+}
 
 _MAY_BE_A_REPLY = ("response", "data")
 _HINT = re.compile(r"review|comment|feedback|opinion|text|content|body|details|remarks|verbatim", re.I)

@@ -1,5 +1,6 @@
 """Check an aspect against its text, and find it there if it has no offsets."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -26,7 +27,12 @@ class Mention:
     """Which occurrence of the term it is, from 0."""
     group: str | None = None
     topic: str | None = None
-    opinion: Span | None = None
+    opinions: tuple[Span | str, ...] = ()
+    """Each by its offsets or by its words."""
+    is_unnamed: bool = False
+    """No words of the text name its subject."""
+    is_quoted: bool = False
+    """Its words come from a format whose published files misquote their texts here and there."""
     line: int | None = None
     """Where it stands, if not on its record's first line."""
 
@@ -59,6 +65,18 @@ def locate(text: str, mention: Mention) -> list[Span]:
         return spans
     how = " as a whole word. Give its offsets" if fold(term) in fold(text) else ""
     raise AbsaError(f"the term {shorten(term)} is not in the text {shorten(text)}{how}")
+
+
+def find_quotation(text: str, words: str) -> list[Span]:
+    """Whole-word mentions or, failing those, the same letters whatever stands between and around them.
+
+    >>> find_quotation("It could n't be better", "couldn't be better")
+    [(3, 22)]
+    """
+    if spans := find_mentions(text, words):
+        return spans
+    letters = [re.escape(letter) for letter in words if letter.isalnum()]
+    return [found.span() for found in re.finditer(r"\W*+".join(letters), text, re.IGNORECASE) if letters]
 
 
 def _holding(text: str, term: str | None, span: Span) -> Span:

@@ -19,12 +19,15 @@ _ABBREVIATION = re.compile(
 )
 
 
-def segment_text(text: str, aspects: Sequence[Span], *, whole_words: int, window_words: int) -> list[Segment]:
+def segment_text(
+    text: str, aspects: Sequence[Span], *, whole_words: int, window_words: int, context_words: int = 0
+) -> list[Segment]:
     """Every aspect belongs to exactly one segment, which holds it whole. A blank text has no segment.
 
     Args:
         whole_words: a text of up to this many words is one segment. A longer one is cut into sentences.
         window_words: a longer sentence is read in overlapping windows of this many words.
+        context_words: neighbouring sentences share a segment, up to this many words.
     """
     if len(text) <= min(whole_words, window_words):
         sentences = [(0, len(text))]
@@ -32,6 +35,8 @@ def segment_text(text: str, aspects: Sequence[Span], *, whole_words: int, window
         sentences = _sentences(text, aspects)
         if len(sentences) > 1 and whole_words and len(text.split(maxsplit=whole_words)) <= whole_words:
             sentences = [(0, len(text))] if len(find_words(text)) <= whole_words else sentences
+        if context_words and len(sentences) > 1:
+            sentences = _passages(text, sentences, min(context_words, window_words))
     order = sorted(range(len(aspects)), key=aspects.__getitem__)
     starts = [aspects[index][0] for index in order]
     segments: list[Segment] = []
@@ -62,6 +67,19 @@ def _sentences(text: str, aspects: Sequence[Span]) -> list[Span]:
         reach = [0, *accumulate((end for _, end in ordered), max)]
         cuts = [cut for cut in cuts if reach[bisect_left(ordered, (cut,))] <= cut]
     return list(pairwise((0, *cuts, len(text))))
+
+
+def _passages(text: str, sentences: Sequence[Span], size: int) -> list[Span]:
+    passages: list[Span] = []
+    taken = 0
+    for start, end in sentences:
+        words = len(find_words(text[start:end]))
+        if passages and taken + words <= size:
+            passages[-1], taken = (passages[-1][0], end), taken + words
+        else:
+            passages.append((start, end))
+            taken = words
+    return passages
 
 
 def _windows(

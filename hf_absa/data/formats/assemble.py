@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...core import AbsaError, Aspect, Example, Parse, Span
 from ...core.limits import MAX_ASPECTS_PER_TEXT, MAX_TEXT_CHARACTERS
 from ...text.locate import Mention, locate
 from ...text.mentions import is_word_edge
+from .details import detailed_aspects, is_detailed, place, with_what_is_marked
 from .labels import CONFLICT, label_key
 from .records import BadRow, Found, LeftOut, Record
 from .utf16 import in_characters
@@ -56,15 +57,23 @@ class _Draft:
     parse: Parse | None
     merge_repeats: bool
     marks_all: bool
+    stated: tuple[frozenset[str], tuple[str, ...]] | None
     found: list[tuple[Mention, list[Span]]] = field(default_factory=list)
     size: int = 0
     is_kept: bool = False
 
 
 def assemble(
-    name: str, records: Iterable[Found], *, skip_bad_rows: bool = False, marks_all: bool = True
+    name: str,
+    records: Iterable[Found],
+    *,
+    skip_bad_rows: bool = False,
+    marks_all: bool = True,
+    details: bool = False,
 ) -> Reading:
-    reading = Reading(name)
+    """With `details`, each opinion is an aspect of its own, with its topic, and need not name its subject."""
+    reading, records = Reading(name), list(records)
+    details = details or is_detailed([record for record in records if isinstance(record, Record)])
 
     def reject(line: int, cause: str) -> None:
         if not skip_bad_rows:
@@ -75,7 +84,7 @@ def assemble(
 
     drafts: list[_Draft] = []
     by_text: dict[str, _Draft] = {}
-    for record in in_characters(list(records), reading.counts):
+    for record in in_characters(records, reading.counts):
         if isinstance(record, LeftOut):
             reading.counts[f"{record.kind}, left out"] += 1
             continue
@@ -85,22 +94,28 @@ def assemble(
         if cause := _fault(record):
             reject(record.line, cause)
             continue
+        listed = record.mentions
+        kept = (*listed, *record.lone_topics) if details else [m for m in listed if not m.is_unnamed]
+        record = replace(record, mentions=tuple(kept))
         draft = by_text.get(record.text) if record.partial else None
         draft = draft or _Draft(
-            record.text, record.parse, record.merge_repeats, marks_all and record.marks_all
+            record.text, record.parse, record.merge_repeats, marks_all and record.marks_all, record.stated
         )
         draft.parse = draft.parse or record.parse
         for mention in record.mentions:
             try:
-                spans = locate(record.text, mention)
+                if details:
+                    mention, spans = place(record.text, mention, reading.counts)
+                else:
+                    spans = locate(record.text, mention)
             except AbsaError as error:
                 reject(mention.line or record.line, str(error))
                 draft.marks_all = False
                 continue
             # With no term to compare, this is the only sign that the text changed under its offsets.
-            if not mention.term and not all(is_word_edge(record.text, edge) for edge in spans[0]):
+            if spans and not mention.term and not all(is_word_edge(record.text, edge) for edge in spans[0]):
                 reading.cut_lines.append(record.line)
-            draft.size += len(spans)
+            draft.size += 1 if details else len(spans)
             if draft.size > MAX_ASPECTS_PER_TEXT:
                 raise AbsaError(
                     f"{name}, line {record.line}: over {MAX_ASPECTS_PER_TEXT:,} aspects in one text."
@@ -108,8 +123,10 @@ def assemble(
             draft.found.append((mention, spans))
             if mention.label is not None:
                 reading.label_lines.setdefault(mention.label, mention.line or record.line)
-        reading.counts["Opinions with no target in the text (NULL), left out"] += record.implicit
-        if record.partial and not (record.mentions or record.implicit or record.merge_repeats):
+        reading.counts["Opinions with no target in the text (NULL), left out"] += (
+            0 if details else len(listed) - len(kept)
+        )
+        if record.partial and not (listed or record.merge_repeats):
             reading.counts["Rows with a text and no aspect, kept"] += 1
         # A skipped row must not turn into a text that has no aspect.
         if not draft.is_kept and (draft.found or not record.mentions):
@@ -117,17 +134,23 @@ def assemble(
             drafts.append(draft)
         if record.partial:
             by_text[record.text] = draft
-    reading.examples = [
-        Example(d.text, _aspects(d, reading.counts), d.parse, frozenset(["aspects"] * d.marks_all))
-        for d in drafts
-    ]
+    for draft in drafts:
+        aspects = detailed_aspects(draft.found) if details else _aspects(draft, reading.counts)
+        reading.examples.append(
+            Example(draft.text, aspects, draft.parse, frozenset(["aspects"] * draft.marks_all))
+        )
+    if details:
+        reading.examples = with_what_is_marked(reading.examples, [draft.stated for draft in drafts])
     return reading
 
 
 def _fault(record: Record) -> str | None:
     if len(record.text) > MAX_TEXT_CHARACTERS:
         return f"the text is longer than {MAX_TEXT_CHARACTERS:,} characters"
-    written = [record.text, *(f"{mention.label}{mention.group}" for mention in record.mentions)]
+    written = [
+        record.text,
+        *(f"{mention.label}{mention.group}{mention.topic}" for mention in record.mentions),
+    ]
     try:
         "".join(written).encode()
     except UnicodeEncodeError:
@@ -158,6 +181,5 @@ def _aspects(draft: _Draft, counts: Counter[str]) -> tuple[Aspect, ...]:
         counts["Repeats of a span, merged into one aspect"] += len(mentions) - 1
         labels = [mention.label for mention in mentions if mention.label]
         label = CONFLICT if len(set(map(label_key, labels))) > 1 else next(iter(labels), None)
-        opinions = sorted({mention.opinion for mention in mentions if mention.opinion})
-        aspects.append(Aspect(*span, label, group, mentions[0].topic, tuple(opinions)))
+        aspects.append(Aspect(*span, label, group))
     return tuple(aspects)

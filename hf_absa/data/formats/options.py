@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ...core import AbsaError
+from ...core import TASKS, AbsaError
 from ...io.cells import as_text
 
-FORMATS = ("xml", "apc", "atepc", "aste", "hu-liu", "json", "jsonl", "csv", "tsv", "xlsx", "parquet")
+FORMATS = ("xml", "apc", "atepc", "aste", "acos", "hu-liu", "json", "jsonl", "csv", "tsv", "xlsx", "parquet")
 
 if TYPE_CHECKING:
     LabelMap = Mapping[Any, str] | str
@@ -23,11 +23,15 @@ def option(help: str, default: Any = None) -> Any:
 class ReadOptions:
     """How to read labelled data. Each field is a keyword of `load_absa` and a flag of the command line."""
 
+    task: str | None = option(f"One of {', '.join(TASKS)}. The last three read opinions and topics too.")
     text_column: str | None = option("The column that holds the text.")
     aspect_column: str | None = option("The column that holds the aspect's term, or a list of spans.")
     label_column: str | None = option("The column that holds the aspect's label.")
     start_column: str | None = option("The column that holds the offset of the aspect's first character.")
     end_column: str | None = option("The column that holds the offset just past its last character.")
+    topic_column: str | None = option("The column that holds the topic.")
+    opinion_column: str | None = option("The column that holds the opinion's words.")
+    whole_reviews: bool = option("Join the sentences of each review in SemEval's XML.", False)
     label_map: LabelMap | None = option("New names for labels, such as 0=negative,1=neutral,2=positive.")
     skip_bad_rows: bool = option("Skip and count what cannot be read, instead of stopping.", False)
     partly_marked: bool = option("The texts have aspects that the file does not mark.", False)
@@ -39,7 +43,13 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.format is not None and self.format not in FORMATS:
             raise AbsaError(f"Expected a format among {', '.join(FORMATS)}, received {self.format!r}.")
+        if self.task is not None and self.task not in TASKS:
+            raise AbsaError(f"Expected a task among {', '.join(TASKS)}, received {self.task!r}.")
         self.renamed_labels()
+
+    @property
+    def wants_details(self) -> bool:
+        return self.task in TASKS[2:] or bool(self.topic_column or self.opinion_column)
 
     def renamed_labels(self) -> dict[str, str]:
         """`label_map` as a dictionary of text."""

@@ -26,6 +26,8 @@ def read_rated(path: Path, encoding: str | None) -> Iterator[Found]:
             )
             # A feature may be given by its stem, and then its words stand in the text unmarked.
             unnamed = len(rated) - len(mentions)
-            yield Record(number, text, mentions, implicit=unnamed, marks_all=not unnamed)
+            yield Record(
+                number, text, (*mentions, *[Mention(is_unnamed=True)] * unnamed), marks_all=not unnamed
+            )
         elif line.strip() and not match:
             yield BadRow(number, f"expected features such as lens[+3], ## and a text, found {shorten(line)}")

@@ -1,5 +1,6 @@
 """What a reader finds in a file, before it is checked against the text."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -18,8 +19,12 @@ class Record:
     """Other records may hold more aspects of the same text."""
     merge_repeats: bool = False
     """The format repeats one aspect's span, for each of its categories, opinions or annotators."""
-    implicit: int = 0
-    """How many opinions name no words of the text."""
+    is_detailed: bool = False
+    """It is read with its opinions, topics and unnamed subjects even where no task asks for them."""
+    lone_topics: tuple[Mention, ...] = ()
+    """Topics of the whole text, listed apart from its aspects."""
+    stated: tuple[frozenset[str], tuple[str, ...]] | None = None
+    """What its source marks in full, and its source's topics, where a row says so itself."""
     marks_all: bool = True
     """False where the source says that the text has aspects that it leaves unmarked."""
 
@@ -44,6 +49,17 @@ def attempt(line: int, read: Callable[..., Found], *arguments: Any) -> Found:
         return read(line, *arguments)
     except AbsaError as error:
         return BadRow(line, str(error).removesuffix("."))
+
+
+def word_range(words: list[Span], first: int, last: int) -> Span:
+    """The characters of the words `first` to `last`, both included."""
+    if not 0 <= first <= last < len(words):
+        raise AbsaError(f"the words {first} to {last} are not among the text's {len(words)}")
+    return words[first][0], words[last][1]
+
+
+def split_at_spaces(text: str) -> list[Span]:
+    return [match.span() for match in re.finditer(r"[^ \t]+", text)]
 
 
 def join_words(words: list[str]) -> tuple[str, list[Span]]:

@@ -13,7 +13,7 @@ from ...io.files import File, existing_file, first_bytes, plain_file
 from ...io.tables import Table, binary_format, open_table, table_format
 from ...io.tables.typed import open_typed
 from ...io.text import encoding_notes, first_lines
-from . import arts, marked, rated, semeval, tagged, tuples
+from . import arts, marked, quadruples, rated, semeval, tagged, tuples
 from .assemble import Reading, assemble
 from .options import ReadOptions
 from .records import Found
@@ -24,9 +24,11 @@ _READERS = {
     "apc": marked.read_marked,
     "atepc": tagged.read_tagged,
     "aste": tuples.read_tuples,
+    "acos": quadruples.read_acos,
     "hu-liu": rated.read_rated,
     "arts": arts.read_arts_file,
 }
+_LINES = {"atepc": tagged.TAGGED_WORD, "aste": tuples.LINE, "acos": quadruples.LINE, "hu-liu": rated.LINE}
 _BY_SUFFIX = {".xml": "xml", ".apc": "apc", ".raw": "apc", ".atepc": "atepc"}
 _XML_START = re.compile(r"<(?!(!doctype )?html|table)(\?xml|!|\w[^<>]*+>\s*<)", re.IGNORECASE)
 _XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
@@ -44,8 +46,11 @@ def read_source(source: Any, options: ReadOptions | None = None, *, name: str | 
         format = options.format or _detect_format(path, encoding)
         if format in ("json", "jsonl") and arts.is_arts(path, encoding):
             format = "arts"
+        if options.whole_reviews and format != "xml":
+            raise AbsaError(f"--whole_reviews is for SemEval's XML, and {name} is {format}.")
         if format in _READERS:
-            reading = _assemble(name, _READERS[format](path, encoding), options)
+            read = semeval.read_whole_reviews if options.whole_reviews else _READERS[format]
+            reading = _assemble(name, read(path, encoding), options)
             return replace(reading, remarks=encoding_notes(path, encoding), signed=format in ("apc", "atepc"))
         table = open_table(path, wanted_names(options), format, encoding, options.separator, options.sheet)
         return _read_table(replace(table, name=name), options)
@@ -65,7 +70,11 @@ def _read_table(table: Table, options: ReadOptions) -> Reading:
 
 def _assemble(name: str, records: Iterator[Found], options: ReadOptions) -> Reading:
     reading = assemble(
-        name, records, skip_bad_rows=options.skip_bad_rows, marks_all=not options.partly_marked
+        name,
+        records,
+        skip_bad_rows=options.skip_bad_rows,
+        marks_all=not options.partly_marked,
+        details=options.wants_details,
     )
     if not reading.examples:
         raise AbsaError(" ".join([f"{name} holds no examples.", *reading.notes()]))
@@ -81,7 +90,7 @@ def _detect_format(path: Path, encoding: str | None) -> str:
         return "xml"
     if table_format(path, encoding) == "json":
         return "json"
-    for format, pattern in (("atepc", tagged.TAGGED_WORD), ("aste", tuples.LINE), ("hu-liu", rated.LINE)):
+    for format, pattern in _LINES.items():
         if 2 * sum(bool(pattern.fullmatch(line)) for line in lines) >= len(lines) + (format == "atepc"):
             return format
     # A table's first line is its header, and a review in it may well hold the marker.

@@ -3,11 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...core import POLARITIES, AbsaError
-from ...io.cells import as_text, cell_text, shorten
+from ...core import POLARITIES, AbsaError, Span
+from ...io.cells import as_text, cell_text, is_blank, shorten
+from ...io.columns import DETAIL_NAMES
 from ...io.json_values import parse_json
+from ...io.tables import column_key
 from ...text.locate import Mention, mention_cells, read_mention
-from .labels import label_key
+from .details import worded_mention
+from .labels import CONFLICT, label_key
 from .tuples import literal_list
 
 
@@ -42,10 +45,18 @@ def label_name(value: Any, names: Sequence[str] = ()) -> str | None:
 
 
 def _mention(item: Any, names: Sequence[str], group: Any) -> Mention:
-    term = start = end = topic = None
+    term = start = end = None
+    details: dict[str, Any] = {}
     match item:
         case Mapping():
-            (term, start, end, label), topic = mention_cells(item), item.get("topic")
+            term, start, end, label = mention_cells(item)
+            keys = {column_key(str(key)): value for key, value in item.items()}
+            details = read_details(*(_first(keys, DETAIL_NAMES[role]) for role in ("topic", "opinion")))
+            # Our own results give a term that is absent with no offsets either, but name it.
+            is_null = bool(keys.keys() & {"start", "aspect", "term"} or details["topic"])
+            details["is_unnamed"] = is_null and start is None and end is None and term in (None, "NULL")
+        case [str(topic), str(label), str(term)] if label_key(label) in (*POLARITIES, CONFLICT):
+            return worded_mention(term, topic, label)
         case [_, _, _]:
             start, end, label = item
         case [str(), _]:
@@ -53,4 +64,22 @@ def _mention(item: Any, names: Sequence[str], group: Any) -> Mention:
         case _:
             raise AbsaError(f'expected {{"start": ..., "end": ..., "label": ...}}, found {shorten(item)}')
     label, group = label_name(label, names), as_text(group, "the group")
-    return read_mention(term, start, end, label=label, group=group, topic=topic and cell_text(topic))
+    return read_mention(term, start, end, label=label, group=group, **details)
+
+
+def _first(values: Mapping[str, Any], names: Sequence[str]) -> Any:
+    return next((values[key] for key in map(column_key, names) if key in values), None)
+
+
+def read_details(topic: Any, opinions: Any) -> dict[str, Any]:
+    """A `Mention`'s keywords. The opinions are a phrase, or a list of phrases or of spans."""
+    found: list[Span | str] = []
+    for item in (
+        [] if is_blank(opinions) else listed if (listed := as_list(opinions)) is not None else [opinions]
+    ):
+        match item:
+            case {"start": int(start), "end": int(end)} | [int(start), int(end)]:
+                found.append((start, end))
+            case {"word": word} | word if word != "NULL":
+                found.append(cell_text(word))
+    return {"topic": None if is_blank(topic) else cell_text(topic).strip(), "opinions": tuple(found)}

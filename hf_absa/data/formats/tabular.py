@@ -6,16 +6,26 @@ from typing import Any
 
 from ...core import AbsaError, Parse
 from ...io.cells import as_text, is_blank, shorten, whole_number
-from ...io.columns import USUAL_NAMES, missing_column, named_column, text_column, with_nested_fields
+from ...io.columns import (
+    DETAIL_NAMES,
+    USUAL_NAMES,
+    missing_column,
+    named_column,
+    sample_columns,
+    text_column,
+    with_nested_fields,
+)
 from ...io.results import one_text_in_each_row, restore_results, result_columns
 from ...io.tables import Table, column_key
 from ...text.locate import Mention, read_mention
+from ...text.mentions import find_mentions
 from ...text.parsers.trees import parse_from_brackets
 from .label_studio import UNLABELLED, annotation_record, task_record
 from .options import ReadOptions
 from .parses import check_parse, parse_from_row
+from .quadruples import memd_record
 from .records import Found, Record, attempt
-from .spans import as_list, label_name, span_mentions
+from .spans import as_list, label_name, read_details, span_mentions
 from .tokenised import tokenised_record
 
 
@@ -31,6 +41,8 @@ def read_table(table: Table, options: ReadOptions, names: Sequence[str]) -> Iter
     own = {column: at for at, column in enumerate(table.columns)}
     if {"token", "aspects"} <= own.keys() and not options.text_column:
         return _each(table, own, tokenised_record)
+    if {"raw_words", "quadruples"} <= own.keys():
+        return _each(table, own, memd_record)
     if {"data", "annotations"} <= own.keys():
         return _each(table, own, lambda line, task: task_record(line, task, options.text_column))
 
@@ -40,8 +52,9 @@ def read_table(table: Table, options: ReadOptions, names: Sequence[str]) -> Iter
     if "text" not in roles:
         # Beside a whole review, a sentence is what the aspects were marked in.
         roles["text"] = text_column(table, "--text_column", first=("text", "sentence"), skip=roles.values())
+    roles |= (details := _detail_roles(table, options, roles))
     keys = list(map(column_key, table.columns))
-    for role, name in ((role, table.columns[at]) for role, at in roles.items()):
+    for role, name in ((role, table.columns[at]) for role, at in roles.items() if role not in details):
         is_exact = _named(options).get(role) == name and table.columns.count(name) == 1
         if (count := keys.count(column_key(name))) > 1 and not is_exact:
             raise AbsaError(f"{table.name} has {count} columns named {name!r}.")
@@ -52,7 +65,8 @@ def read_table(table: Table, options: ReadOptions, names: Sequence[str]) -> Iter
             )
             roles |= {"annotation": own["annotation_id"]} | ({} if choices is None else {"choices": choices})
         return _each(table, roles, lambda line, cells: _text_row(line, cells, names))
-    if "aspect" not in roles and not {"start", "end"} <= roles.keys():
+    lone_topics = "topic" in roles and (options.wants_details or "opinion" in roles)
+    if "aspect" not in roles and not {"start", "end"} <= roles.keys() and not lone_topics:
         raise missing_column(table, "aspect", "--aspect_column")
     if "label" not in roles:
         raise missing_column(table, "label", "--label_column")
@@ -93,6 +107,24 @@ def _find_roles(table: Table, options: ReadOptions) -> dict[str, int]:
     return found | named | ({"spans": named["aspect"]} if "aspect" in named else {})
 
 
+def _detail_roles(table: Table, options: ReadOptions, roles: Mapping[str, int]) -> dict[str, int]:
+    """Unless a task asks for it, a column of opinions counts only if it holds words of the texts."""
+    found = {}
+    for role, names in DETAIL_NAMES.items():
+        if name := getattr(options, f"{role}_column", None):
+            found[role] = named_column(table, name, f"--{role}_column")
+        elif (at := table.find_column(names)) not in (None, *roles.values()):
+            found[role] = at
+    if "opinion" in found and column_key(table.columns[found["opinion"]]) != column_key("opinion_spans"):
+        cells = sample_columns(table)
+        pairs = zip(cells[roles["text"]], cells[found["opinion"]], strict=True)
+        held = [bool(find_mentions(str(a), str(b))) for a, b in pairs if b not in (None, "NULL")]
+        is_asked = options.opinion_column or options.task in ("triplets", "quads")
+        if not is_asked and (result_columns(table) or 2 * sum(held) <= len(held)):
+            del found["opinion"]
+    return found
+
+
 def _each(table: Table, roles: Mapping[str, int], read: Callable[[int, Any], Found]) -> Iterator[Found]:
     def read_row(line: int, values: list[Any]) -> Found:
         values = table.fit(values)
@@ -122,7 +154,18 @@ def _text_row(line: int, cells: Mapping[str, Any], names: Sequence[str]) -> Foun
         raise AbsaError(f"expected a list of aspects, found {shorten(cells['spans'])}")
     record = Record(line, text, span_mentions(items, names, cells.get("groups")), _parse(cells, text))
     if "annotation" not in cells:
-        return replace(record, marks_all=cells.get("complete") is not False)
+        stated = None
+        if isinstance(marks := cells.get("marks"), list) and "source_topics" in cells:
+            stated = frozenset(map(str, marks)), tuple(map(str, cells["source_topics"] or ()))
+        # The opinions of predicted entries, which have a score, are not asked for by being there.
+        is_marked = not any(isinstance(item, Mapping) and "score" in item for item in items)
+        is_detailed = any(isinstance(item, Mapping) and {"topic", "opinions"} & item.keys() for item in items)
+        is_detailed = (
+            bool(stated) or (is_marked and is_detailed) or any(m.is_unnamed for m in record.mentions)
+        )
+        return replace(
+            record, marks_all=cells.get("complete") is not False, is_detailed=is_detailed, stated=stated
+        )
     is_unlabelled = is_blank(cells["annotation"]) and not items
     return UNLABELLED if is_unlabelled else annotation_record(record, cells.get("choices"))
 
@@ -131,9 +174,14 @@ def _aspect_row(line: int, cells: Mapping[str, Any], names: Sequence[str]) -> Re
     text, label = _text(cells["text"]), label_name(cells["label"], names)
     ordinal = whole_number(cells.get("ordinal"), "ordinal")
     mention = read_mention(*map(cells.get, ("aspect", "start", "end")), label=label, ordinal=ordinal)
-    implicit = mention.term == "NULL" and not mention.end and "NULL" not in text
-    mentions = () if implicit or mention == Mention() or mention.term == "noaspectterm" else (mention,)
-    return Record(line, text, mentions, _parse(cells, text), partial=True, implicit=int(implicit))
+    is_null = mention.term == "NULL" and not mention.end and "NULL" not in text
+    # Without a column for details, a label beside an empty aspect is more likely a slip.
+    is_empty = bool(label) and mention == Mention(label=label) and bool(cells.keys() & {"topic", "opinion"})
+    details = read_details(cells.get("topic"), cells.get("opinion"))
+    mentions = () if mention == Mention() or mention.term == "noaspectterm" else (mention,)
+    mentions = tuple(replace(item, is_unnamed=is_null or is_empty, **details) for item in mentions)
+    is_detailed = is_empty or bool(details["opinions"])
+    return Record(line, text, mentions, _parse(cells, text), partial=True, is_detailed=is_detailed)
 
 
 def _text(cell: Any) -> str:

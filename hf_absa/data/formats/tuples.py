@@ -1,9 +1,10 @@
-"""A text, ####, and then ASTE's triplets of word positions, pairs of term and polarity, or tagged words."""
+"""A text, ####, and then tagged words or a list: of ASTE, DMASTE, ASQP, OATS or M-ABSA."""
 
 import ast
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,35 @@ from ...core.limits import MAX_TEXT_CHARACTERS
 from ...io.cells import as_text, shorten
 from ...io.text import read_lines
 from ...text.locate import Mention
-from .records import Found, Record, attempt, join_words
+from ...text.mentions import fold
+from .details import worded_mention
+from .records import Found, Record, attempt, join_words, split_at_spaces, word_range
 
 DIVIDER = "####"
-LINE = re.compile(r"(?>.*####)\s*(\[.*\]|.*=(O|[TBIES]-\w+))")
+LINE = re.compile(r"(?>.*####)\s*(\[.*\]|.*=(O|[TBIES]-\w+))|(?>.*####(?=\[))\[.*\]####\w+")
+_SUBJECT = re.compile(r"(?<=\])####\w+\Z")
+_TRIPLE = re.compile(r"""\[['"]([^\[\]]*?)['"], ?['"]([^'"]*+)['"], ?['"](\w++)['"]\]""")
 _TAG = re.compile(r"(.*)=(?:O|([TBIES])-(\w+))")
 
 
 def read_tuples(path: Path, encoding: str | None) -> Iterator[Found]:
-    for number, line in read_lines(path, encoding):
-        if line.strip():
-            yield attempt(number, _record, line.strip())
+    lines = ((number, line.strip()) for number, line in read_lines(path, encoding))
+    found = [attempt(number, _record, _SUBJECT.sub("", line)) for number, line in lines if line]
+    yield from map(_as_topics, found) if _lists_topics(found) else found
+
+
+def _lists_topics(found: list[Found]) -> bool:
+    """OATS writes [topic, polarity] just as others write [term, polarity], but the texts lack its names."""
+    records = (item for item in found if isinstance(item, Record))
+    held = [fold(m.term) in fold(r.text) for r in records for m in r.mentions if m.term and m.topic is None]
+    return len(held) >= 3 and sum(held) <= len(held) / 10
+
+
+def _as_topics(found: Found) -> Found:
+    if not isinstance(found, Record):
+        return found
+    mentions = (Mention(label=item.label, topic=item.term, is_unnamed=True) for item in found.mentions)
+    return replace(found, mentions=tuple(mentions))
 
 
 def _record(line: int, content: str) -> Record:
@@ -33,10 +52,20 @@ def _record(line: int, content: str) -> Record:
         raise AbsaError(f"expected a text, {DIVIDER} and a list, found {shorten(content)}")
     if not listing.endswith("]") and "=" in listing:
         return _tagged_record(line, text, listing.split())
-    words = [match.span() for match in re.finditer(r"[^ \t]+", text)]
-    mentions = [_mention(item, words) for item in literal_list(listing)]
-    explicit = tuple(mention for mention in mentions if mention.term != "NULL")
-    return Record(line, text, explicit, merge_repeats=True, implicit=len(mentions) - len(explicit))
+    words, items = split_at_spaces(text), _items(listing)
+    mentions = tuple(_mention(item, words) for item in items)
+    is_detailed = any(len(item) == 4 or item[0] == [-1] for item in items)
+    return Record(line, text, mentions, merge_repeats=True, is_detailed=is_detailed)
+
+
+def _items(listing: str) -> list[Any]:
+    """M-ABSA's translations leave apostrophes unescaped and brackets unmatched."""
+    try:
+        return literal_list(listing)
+    except AbsaError:
+        if _TRIPLE.sub("", listing).strip("[], ") or not (triples := _TRIPLE.findall(listing)):
+            raise
+        return triples
 
 
 def _tagged_record(line: int, text: str, items: list[str]) -> Record:
@@ -78,16 +107,18 @@ def literal_list(listing: str) -> list[Any]:
 
 def _mention(item: Any, words: list[Span]) -> Mention:
     match item:
-        case [str(term), label] | [str(term), str(), label]:
-            return Mention(as_text(term, "the term"), label=as_text(label, "the label"))
+        case [str(term), label]:
+            return worded_mention(term, None, label)
+        case [str(term), str(topic), label]:
+            return worded_mention(term, topic, label)
+        case [str(term), str(topic), label, str(opinion)]:
+            return worded_mention(term, topic, label, opinion)
         case [[_, *_] as aspect, [*opinion], label] if all(type(place) is int for place in aspect):
-            is_named = opinion and all(type(place) is int and 0 <= place < len(words) for place in opinion)
-            given = _characters(sorted(opinion), words) if is_named else None
-            return Mention(None, *_characters(aspect, words), as_text(label, "the label"), opinion=given)
+            has_words = opinion and all(type(place) is int and 0 <= place < len(words) for place in opinion)
+            opinions = (word_range(words, min(opinion), max(opinion)),) if has_words else ()
+            mention = Mention(label=as_text(label, "the label"), opinions=opinions)
+            if aspect == [-1]:
+                return replace(mention, is_unnamed=True)
+            start, end = word_range(words, aspect[0], aspect[-1])
+            return replace(mention, start=start, end=end)
     raise AbsaError(f"expected [term, polarity] or ([words], [words], polarity), found {shorten(item)}")
-
-
-def _characters(places: list[int], words: list[Span]) -> Span:
-    if not 0 <= places[0] <= places[-1] < len(words):
-        raise AbsaError(f"the words {places[0]} to {places[-1]} are not among the text's {len(words)}")
-    return words[places[0]][0], words[places[-1]][1]

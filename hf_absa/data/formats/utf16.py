@@ -4,9 +4,10 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 from ...core import AbsaError
-from ...text.locate import locate
+from ...text.locate import Mention, locate
 from ...text.mentions import is_word_edge
 from .records import Found, Record
 
@@ -26,16 +27,20 @@ def in_characters(records: list[Found], counts: Counter[str]) -> list[Found]:
 def _converted(record: Record) -> Record:
     wide = [match.start() + before for before, match in enumerate(_TWO_UNITS.finditer(record.text))]
 
-    def place(offset: int | None) -> int | None:
+    def place(offset: Any) -> Any:
         return offset and offset - bisect_left(wide, offset)
 
-    mentions = (replace(item, start=place(item.start), end=place(item.end)) for item in record.mentions)
+    def moved(item: Mention) -> Mention:
+        opinions = (o if isinstance(o, str) else (place(o[0]), place(o[1])) for o in item.opinions)
+        return replace(item, start=place(item.start), end=place(item.end), opinions=tuple(opinions))
+
+    mentions = map(moved, record.mentions)
     return replace(record, mentions=tuple(mentions)) if wide else record
 
 
 def _misses(record: Record) -> int:
     misses = 0
-    for mention in record.mentions:
+    for mention in (item for item in record.mentions if not item.is_unnamed):
         try:
             start, end = locate(record.text, mention)[0]
             is_tight = record.text[start:end] == record.text[start:end].strip()
