@@ -49,6 +49,9 @@ class CardFacts:
     tags: Sequence[str] = ()
     limits: Sequence[str] = ()
     """Sentences on this checkpoint's own limits, which come before the usual ones."""
+    heads: Sequence[str] = ()
+    topics: Sequence[str] = ()
+    finds_implicit: bool = False
 
 
 def write_model_card(folder: str | Path, facts: CardFacts) -> Path:

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from ..data import ReadOptions
     from ..inference.loading import load_predictor
-    from ..training.evaluation import classify, compare, load_examples, mistakes, score
+    from ..training.evaluation import classify, compare, load_examples, mistakes, score_task
     from ..training.recipe import names, select
 
     if args.errors and Path(args.errors).resolve() == Path(args.dataset).resolve():
@@ -33,8 +33,12 @@ def run(args: argparse.Namespace) -> None:
     examples = load_examples(args.dataset, args.split, **select(vars(args), names(ReadOptions)))
     running = select(vars(args), ["device", "batch_size", "dtype"])
     predictor = load_predictor(args.model, **running)
-    results = classify(predictor, examples)
-    scores = score(predictor, examples, results)
+    scores, results = score_task(predictor, examples, getattr(args, "task", None))
+    examples = [example.named_only() for example in examples]
+    if (args.compare or args.errors) and not any(results):
+        raise AbsaError(
+            "--compare and --errors are about the labels of named aspects, and the data has none."
+        )
     if args.compare:
         other = load_predictor(args.compare, **running)
         scores["comparison"] = compare(results, classify(other, examples), examples)

@@ -31,8 +31,9 @@ def run(args: argparse.Namespace) -> None:
     with first_rank_speaks():
         trainer = run_recipe(recipe | flags)
     if trainer.is_world_process_zero():
-        accuracy = trainer.card_scores.get("validation", {}).get("accuracy")
+        scores = trainer.card_scores.get("validation", {})
+        shown = (name for name in ("triplet_f1", "quad_f1", "topic_f1", "accuracy") if name in scores)
         print(
-            f"Saved to {trainer.args.output_dir}."
-            + ("" if accuracy is None else f" Validation accuracy: {accuracy:.4f}.")
+            f"Saved to {trainer.args.output_dir}.",
+            *(f"Validation {name}: {scores[name]:.4f}." for name in shown),
         )

@@ -24,7 +24,8 @@ def adversarial_step(step: Callable[[], Tensor], model: Any, mask: Tensor, radiu
     with embeddings.register_forward_hook(watch):
         plain = step()
     push = radius * _worst_push(seen[0], mask)
-    with embeddings.register_forward_hook(lambda _, __, embedded: embedded + push):
+    pushes = iter([push])  # A second call of the encoder reads the topics' names.
+    with embeddings.register_forward_hook(lambda _, __, embedded: embedded + next(pushes, 0)):
         return (plain + step()) / 2
 
 

@@ -26,7 +26,12 @@ def make_arguments(values: dict[str, Any]) -> TrainingArguments:
 
 
 def with_defaults(
-    given: dict[str, Any], config: AbsaConfig, train_texts: int, validation_texts: int, devices: int
+    given: dict[str, Any],
+    config: AbsaConfig,
+    train_texts: int,
+    validation_texts: int,
+    devices: int,
+    measure: str = "accuracy",
 ) -> dict[str, Any]:
     defaults = config.training_defaults() | {"per_device_eval_batch_size": 16, "logging_steps": 50}
     size = (defaults | given)["per_device_train_batch_size"] * devices
@@ -49,12 +54,12 @@ def with_defaults(
     if plan != "no":
         # On a few texts accuracy mostly ties, and a tie would keep the earliest checkpoint.
         defaults["metric_for_best_model"] = (
-            "accuracy" if validation_texts >= _LEAST_TEXTS_FOR_ACCURACY else "loss"
+            "loss" if measure == "accuracy" and validation_texts < _LEAST_TEXTS_FOR_ACCURACY else measure
         )
     return defaults | given
 
 
-def adapt_arguments(given: TrainingArguments, *, has_validation: bool) -> TrainingArguments:
+def adapt_arguments(given: TrainingArguments, *, has_validation: bool, measure: str) -> TrainingArguments:
     """The trainer's own copy."""
     if int(os.environ.get("WORLD_SIZE", 1)) > given.world_size and "LOCAL_RANK" in os.environ:
         raise AbsaError("These processes would each train alone. On CPUs, set use_cpu=True.")
@@ -69,7 +74,7 @@ def adapt_arguments(given: TrainingArguments, *, has_validation: bool) -> Traini
         args.eval_strategy, args.save_strategy = IntervalStrategy.EPOCH, SaveStrategy.EPOCH
         args.load_best_model_at_end, args.save_total_limit = True, args.save_total_limit or 2
         if args.metric_for_best_model is None:
-            args.metric_for_best_model, args.greater_is_better = "accuracy", True
+            args.metric_for_best_model, args.greater_is_better = measure, True
     return args
 
 

@@ -8,8 +8,9 @@ import torch
 
 from ..core import IGNORE_INDEX, Segment
 from ..data.graphs import segment_from_row, unlabelled_example
-from ..data.rows import COMPLETE_COLUMN
+from ..data.rows import what_is_marked
 from ..models.base import AbsaProcessor
+from .marks import batch_topics, with_marks
 
 
 @dataclass
@@ -23,10 +24,17 @@ class AbsaCollator:
     processor: AbsaProcessor
 
     def __call__(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-        batch = self.processor.collate([self._segments(row) for row in rows], targets=True)
+        texts = [self._segments(row) for row in rows]
+        topics = batch_topics(rows) if "topics" in self.processor.heads else []
+        if "spans" in self.processor.heads:
+            texts = [with_marks(segments, row, topics) for segments, row in zip(texts, rows, strict=True)]
+        batch = self.processor.collate(texts, targets=True)
+        batch |= self.processor.encode_topics(topics) if topics else {}
         labels, chances = torch.full(batch["aspect_index"].shape[:2], IGNORE_INDEX), {}
         for index, row in enumerate(rows):
-            for place, label in enumerate(aspect["label"] for aspect in row["aspects"]):
+            for place, label in (
+                (at, a["label"]) for at, a in enumerate(row["aspects"]) if a["start"] is not None
+            ):
                 if isinstance(label, list):
                     chances[index, place], label = torch.tensor(label), label.index(max(label))
                 labels[index, place] = label if label >= 0 else IGNORE_INDEX
@@ -42,7 +50,7 @@ class AbsaCollator:
         segments = [segment_from_row(item) for item in row.get("segments") or ()]
         if not _describe(segments, row):
             [segments] = self.processor.annotate([unlabelled_example(row)])
-        if row.get(COMPLETE_COLUMN) is False:
+        if "aspects" not in what_is_marked(row)[0]:
             return [replace(item, owned=(0, 0)) for item in segments]
         return segments
 
@@ -59,5 +67,9 @@ def _describe(segments: list[Segment], row: Mapping[str, Any]) -> bool:
         max((item.start + len(item.text) for item in segments), default=0) == len(text.rstrip())
         and all(text.startswith(item.text, item.start) for item in segments)
         and spans
-        == {number: (aspect["start"], aspect["end"]) for number, aspect in enumerate(row["aspects"])}
+        == {
+            number: (aspect["start"], aspect["end"])
+            for number, aspect in enumerate(row["aspects"])
+            if aspect["start"] is not None
+        }
     )

@@ -11,6 +11,8 @@ from ..data.rows import example_from_row, label_names
 from ..inference import AspectSentimentPipeline
 from ..inference.results import Entry
 from ..metrics import classification_scores, expected_calibration_error, extraction_scores, paired_bootstrap
+from ..metrics.tuples import MEASURES, tuple_scores
+from .tasks import check_data, predict_tuples
 
 Results = list[list[Entry]]
 
@@ -28,7 +30,11 @@ def load_examples(source: Any, split: str | None = None, **read_options: Any) ->
 
 
 def _unused(dataset: Any) -> list[str]:
-    return [name for name in dataset.column_names if name not in {"text", "aspects", "parse", "groups"}]
+    return [
+        name
+        for name in dataset.column_names
+        if name not in {"text", "aspects", "parse", "groups", "marks", "source_topics"}
+    ]
 
 
 def classify(predictor: AspectSentimentPipeline, examples: Sequence[Example]) -> Results:
@@ -67,6 +73,26 @@ def score(
         ]
         scores |= extraction_scores(predicted, examples)
     return scores
+
+
+def score_task(
+    predictor: AspectSentimentPipeline, examples: Sequence[Example], task: str | None = None
+) -> tuple[dict[str, Any], Results]:
+    """All of the task's scores, and the entries for the aspects that are named."""
+    named = [example.named_only() for example in examples]
+    marked = {kind for example in examples for kind in example.complete - {"aspects"}}
+    check_data(task or "polarity", marked | {"aspects" for example in named if example.aspects}, "the data")
+    if task == "aspects" and not predictor.extracts:
+        raise AbsaError("This model cannot find aspects. Train one with: hf-absa train --task aspects.")
+    scores: dict[str, Any] = {}
+    if task in MEASURES:
+        found = tqdm(
+            predict_tuples(predictor, examples, task), "Reading", len(examples), unit=" texts", disable=None
+        )
+        scores = tuple_scores(list(found), examples, task)
+    results = classify(predictor, named)
+    has_labels = any(aspect.label for example in named for aspect in example.aspects)
+    return scores | (score(predictor, named, results) if has_labels or not scores else {}), results
 
 
 def compare(first: Results, second: Results, examples: Sequence[Example]) -> dict[str, Any]:

@@ -26,6 +26,7 @@ class RunOptions:
     )
     model: str | None = option("A checkpoint to fine-tune, or 'starter'.")
     dataset: str | None = option("A benchmark's name, a file or a prepared dataset.")
+    more_datasets: list[str] | None = option("Also train on these, without the first one's held-out texts.")
     validation_dataset: str | None = option(
         "A file to choose the checkpoint on. By default, a tenth is held out."
     )

@@ -14,7 +14,8 @@ from transformers import EarlyStoppingCallback, TrainingArguments, set_seed
 from ..core import AbsaError, import_extra
 from ..data import ReadOptions, hold_out, load_absa
 from ..data.graphs import attach_graphs, attached_settings
-from ..data.rows import example_from_row, label_names, to_dataset
+from ..data.mixing import mix
+from ..data.rows import example_from_row, label_names, marked_in, to_dataset
 from ..inference.loading import load_config, readable_errors, resolve_model
 from ..io.cache import cache_key
 from ..io.destination import exclusive, writing
@@ -24,7 +25,8 @@ from ..models.base import AbsaModel, AbsaProcessor
 from .arguments import make_arguments, with_defaults
 from .augmentation import join_clauses, split_clauses
 from .recipe import RunOptions, check_names, names, select
-from .trainer import fit_to_data
+from .tasks import check_data, task_settings
+from .trainer import fit_to_data, main_measure
 from .yoro_trainer import YoroTrainer
 
 logger = logging.getLogger(__name__)
@@ -59,6 +61,7 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
         # The other ranks wait, and then find the parses in the cache.
         with early.main_process_first(desc="parsing"):
             data = _load_data(run, recipe, early.seed) if data is None else data
+            recipe = _for_task(recipe, run, architecture, marked_in(data["train"])[0])
             set_seed(early.seed)
             model, processor = _load_model(run, recipe, architecture, attached_settings(data["train"]))
             splits = [
@@ -74,14 +77,21 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
         trainer = YoroTrainer(
             model,
             make_arguments(
-                with_defaults(given, model.config, len(splits[0]), len(splits[1]), early.world_size)
+                with_defaults(
+                    given,
+                    model.config,
+                    len(splits[0]),
+                    len(splits[1]),
+                    early.world_size,
+                    main_measure(model, splits[1]),
+                )
             ),
             processing_class=processor,
             train_dataset=splits[0],
             eval_dataset=splits[1],
             **select(vars(run), _TRAINER_OPTIONS),
             like_lengths=given.get("train_sampling_strategy") != "random",
-            data_source=run.dataset,
+            data_source=None if run.more_datasets else run.dataset,
             callbacks=[EarlyStoppingCallback(run.patience)] if run.patience else None,
         )
         choice = str(trainer.args.resume_from_checkpoint or "false")
@@ -93,6 +103,26 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
         trainer.save_model()
         trainer.accelerator.wait_for_everyone()
     return trainer
+
+
+def _for_task(
+    recipe: Mapping[str, Any], run: RunOptions, architecture: Architecture, marked: frozenset[str]
+) -> Mapping[str, Any]:
+    """A checkpoint keeps its own heads and settings, and gains the heads that the task needs."""
+    task = recipe.get("task") or "polarity"
+    if task != "polarity" and architecture.name != "yoro":
+        raise AbsaError(
+            f"The task {task} needs --architecture yoro, and {architecture.name} only classifies."
+        )
+    config = load_config(run.model) if run.model else None
+    if "task" in recipe or not (
+        {"opinions", "topics"} & {*recipe.get("heads", getattr(config, "heads", ()))}
+    ):
+        check_data(task, marked, run.dataset)
+    settings = task_settings(task, marked)
+    if config is not None and settings:
+        settings = {"heads": list(dict.fromkeys([*config.heads, *settings["heads"]]))}
+    return settings | dict(recipe)
 
 
 def _with_lora(model: AbsaModel, rank: int) -> Any:
@@ -117,6 +147,10 @@ def _load_data(run: RunOptions, recipe: Mapping[str, Any], seed: int) -> Dataset
         raise AbsaError(
             f"Training needs two labels or more, and {run.dataset} has {label_names(data['train'])}."
         )
+    if run.more_datasets:
+        data = mix(data, [load_absa(source, **options) for source in run.more_datasets])
+    if run.join_clauses and "source_topics" in data["train"].features:
+        raise AbsaError("join_clauses keeps only aspects, and this data marks opinions or topics too.")
     if run.join_clauses:
         data["train"] = _with_joined_clauses(data["train"], run.join_clauses, seed)
     return data
@@ -146,7 +180,13 @@ def _load_model(
         if run.model:
             folder = resolve_model(run.model)
             processor = architecture.processor.from_pretrained(folder, **select(recipe, wanted))
-            return architecture.model.from_pretrained(folder, dtype=torch.float32, **overrides), processor
+            added = [name for name in overrides.get("heads", ()) if not load_config(folder).has_head(name)]
+            if not added:
+                return architecture.model.from_pretrained(folder, dtype=torch.float32, **overrides), processor
+            old = architecture.model.from_pretrained(folder, dtype=torch.float32)
+            model = architecture.model(architecture.config.from_pretrained(folder, **overrides), old.encoder)
+            model.load_state_dict(old.state_dict(), strict=False)
+            return model, processor
         # A prepared dataset's settings are the defaults, so that its graphs are used as they are.
         settings = select(
             prepared, wanted if prepared.get("processor") == architecture.processor.__name__ else []

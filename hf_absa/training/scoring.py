@@ -10,8 +10,13 @@ import torch
 from transformers import EvalPrediction, TrainerCallback
 from transformers.trainer_pt_utils import EvalLoopContainer
 
+from ..data.rows import example_from_row
+from ..inference.pipeline import TASK, AspectSentimentPipeline
 from ..metrics import classification_scores, expected_calibration_error, fit_temperature
+from ..metrics.tuples import MEASURES, count_tuples, scores_from_counts
 from .publishing import write_card
+from .sampling import Rows
+from .tasks import predict_tuples, richest_task
 
 
 class Scores:
@@ -25,6 +30,8 @@ class Scores:
         if not compute_result:
             return {}
         (logits, targets), self._batches = map(_joined, zip(*self._batches, strict=True)), []
+        if not (targets >= 0).any():
+            return {}  # Topics may stand alone, with no aspect.
         scores = classification_scores(logits.argmax(-1).tolist(), targets.tolist(), labels=self._labels())
         loss = torch.nn.functional.cross_entropy(logits[targets >= 0], targets[targets >= 0]).item()
         return {"aspect_loss": loss} | {
@@ -50,12 +57,38 @@ class Calibration(TrainerCallback):
             scores = Scores(lambda: config.labels)(output)
             logits, targets = _joined([output.predictions]), _joined([output.label_ids])
             logits, targets = logits[targets >= 0], targets[targets >= 0]
-            config.score_temperature = fit_temperature(logits.numpy(), targets.numpy())
-            confidence, chosen = (logits / config.score_temperature).softmax(-1).max(-1)
-            error = expected_calibration_error(confidence.numpy(), (chosen == targets).numpy())
-            trainer.card_scores["validation"] = scores | {"calibration_error": error}
+            if len(targets):
+                config.score_temperature = fit_temperature(logits.numpy(), targets.numpy())
+                confidence, chosen = (logits / config.score_temperature).softmax(-1).max(-1)
+                scores["calibration_error"] = expected_calibration_error(
+                    confidence.numpy(), (chosen == targets).numpy()
+                )
+            measured = {name.removeprefix("test_"): value for name, value in output.metrics.items()}
+            own = {
+                name: value for name, value in measured.items() if name.partition("_")[0] in MEASURES.values()
+            }
+            trainer.card_scores["validation"] = own | scores
         with TemporaryDirectory() as scratch:
             write_card(trainer, scratch)
+
+
+def task_scores(trainer: Any, rows: Rows) -> dict[str, float]:
+    """The F1 of what the pipeline gives from the texts alone. Each device takes a share of them."""
+    model, args = trainer.model, trainer.args
+    if not model.config.has_head("spans"):
+        return {}
+    examples = [example_from_row(rows[at], model.config.labels) for at in range(len(rows))]
+    if not (task := richest_task(model.config, {kind for example in examples for kind in example.complete})):
+        return {}
+    predictor = AspectSentimentPipeline(
+        model, processor=trainer.processing_class, task=TASK, device=model.device
+    )
+    own = examples[args.process_index :: args.world_size]
+    counts = torch.tensor(
+        count_tuples(list(predict_tuples(predictor, own, task)), own, task), device=args.device
+    )
+    right, claimed, wanted = trainer.accelerator.reduce(counts, "sum").tolist()
+    return scores_from_counts((right, claimed, wanted), task)
 
 
 def _joined(parts: Any) -> torch.Tensor:

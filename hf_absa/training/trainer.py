@@ -1,6 +1,7 @@
 """The trainer for every architecture."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from copy import copy
 from functools import partial
 from pathlib import Path
@@ -15,8 +16,9 @@ from transformers.trainer_utils import TrainOutput
 
 from ..core import AbsaError
 from ..data.graphs import attach_graphs
-from ..data.rows import label_names
+from ..data.rows import label_names, marked_in
 from ..io.destination import full_disk, writing
+from ..metrics.tuples import MEASURES
 from ..models.base import AbsaProcessor
 from ..models.base.progress import without_weight_bars
 from ..models.losses import Term, cross_entropy
@@ -28,14 +30,16 @@ from .optimization import parameter_groups
 from .publishing import push_progress, write_card
 from .resuming import FreshStart, checkpoint_to_resume
 from .sampling import GlobalBatchSampler, Rows
-from .scoring import Calibration, Scores
+from .scoring import Calibration, Scores, task_scores
+from .tasks import richest_task
 
 
 class AbsaTrainer(Trainer):
     """A `Trainer` that needs no collator and no metrics, and takes its labels from the data.
 
     Given an `eval_dataset` and no strategy for evaluating or saving, it evaluates each epoch and ends
-    with the most accurate checkpoint. It then fits the temperature of the pipeline's scores.
+    with the most accurate checkpoint or, with an opinions or a topics head, that of the best F1. It then
+    fits the temperature of the pipeline's scores.
 
     Args:
         head_learning_rate: for the layers after the encoder. By default 5e-4, or the encoder's if higher.
@@ -75,7 +79,9 @@ class AbsaTrainer(Trainer):
         data_collator = data_collator or AbsaCollator(processing_class)
         kwargs["compute_metrics"] = kwargs.get("compute_metrics") or Scores(lambda: self.model.config.labels)
         args = adapt_arguments(
-            args or TrainingArguments("tmp_trainer"), has_validation=eval_dataset is not None
+            args or TrainingArguments("tmp_trainer"),
+            has_validation=eval_dataset is not None,
+            measure=main_measure(model, eval_dataset),
         )
         super().__init__(model, args, data_collator, train_dataset, eval_dataset, processing_class, **kwargs)
         self.head_learning_rate, self.layer_decay, self.adam_l2 = head_learning_rate, layer_decay, adam_l2
@@ -157,9 +163,13 @@ class AbsaTrainer(Trainer):
             self._term_sums.clear()
         super().log(logs, start_time)
 
-    def evaluation_loop(self, *args: Any, **kwargs: Any) -> Any:
-        output = super().evaluation_loop(*args, **kwargs)
+    def evaluation_loop(self, dataloader: Any, *args: Any, **kwargs: Any) -> Any:
+        output = super().evaluation_loop(dataloader, *args, **kwargs)
         name = f"{kwargs.get('metric_key_prefix', 'eval')}_"
+        if output.metrics is not None and isinstance(dataloader.dataset, Rows):
+            output.metrics.update(
+                {name + key: value for key, value in task_scores(self, dataloader.dataset).items()}
+            )
         if output.metrics and f"{name}aspect_loss" in output.metrics and self.compute_loss_func is None:
             output.metrics[f"{name}loss"] = output.metrics.pop(f"{name}aspect_loss")
         return output
@@ -233,6 +243,14 @@ class AbsaTrainer(Trainer):
         push_progress(self)
 
 
+def main_measure(model: Any, validation: Any) -> str:
+    """What the checkpoint is chosen by."""
+    if model is None or not isinstance(validation, Dataset):
+        return "accuracy"
+    task = richest_task(model.config, marked_in(validation)[0])
+    return "accuracy" if task is None else f"{MEASURES[task]}_f1"
+
+
 def fit_to_data(model: Any, processor: AbsaProcessor, dataset: Any) -> None:
     # The Trainer would do this itself, with a warning about text generation.
     for name in ("pad_token_id", "bos_token_id", "eos_token_id"):
@@ -241,3 +259,7 @@ def fit_to_data(model: Any, processor: AbsaProcessor, dataset: Any) -> None:
         model.adapt_to(dataset["text"], processor.tokenizer)
         if (labels := label_names(dataset)) and sorted(labels) != sorted(model.config.labels):
             model.set_labels(labels)
+    if (config := model.config).has_head("spans") and isinstance(dataset, Dataset | Sequence):
+        marked, topics = marked_in(dataset)
+        config.finds_implicit |= "implicit" in marked
+        config.topics = topics if topics and config.has_head("topics") else config.topics

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...core import AbsaError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _STUB_MODULE = "hf_absa_classes"
 # transformers copies remote code flat, so the checkpoint points at the installed package instead.

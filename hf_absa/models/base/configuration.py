@@ -21,6 +21,8 @@ class AbsaConfig(PreTrainedConfig):
         dropout: the rate after the encoder.
         weight_penalty: λ, the weight of the squared norm of the matrices after the encoder.
         score_temperature: divides the logits before the pipeline's softmax. Training fits it.
+        topics: the names of the topics that it was trained on.
+        finds_implicit: whether its training data marked opinions whose subject is not named.
     """
 
     sub_configs_defaults: ClassVar = {"encoder_config": SubConfigSpec(AutoConfig, model_type="bert")}
@@ -32,9 +34,12 @@ class AbsaConfig(PreTrainedConfig):
     dropout: float = 0.3
     weight_penalty: float = 1e-4
     score_temperature: float = 1.0
+    topics: list[str] | tuple[str, ...] = ()
+    finds_implicit: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_version(self.format_version)
+        self.format_version = FORMAT_VERSION  # What an older one lacks has taken its default.
         if isinstance(self.encoder_config, PreTrainedConfig):
             # A live config would have its attention implementation reset, and then ignore the mask.
             self.encoder_config = self.encoder_config.to_dict()
@@ -55,12 +60,15 @@ class AbsaConfig(PreTrainedConfig):
     @property
     def extracts(self) -> bool:
         """Whether the model can find the aspects itself."""
-        return any(head.name == "extraction" for head in self.active_heads)
+        return self.has_head("extraction")
 
     @property
     def gives_opinions(self) -> bool:
         """Whether the model can name the opinion words behind a result."""
-        return any(head.name == "opinion" for head in self.active_heads)
+        return self.has_head("opinion") or self.has_head("opinions")
+
+    def has_head(self, name: str) -> bool:
+        return any(head.name == name for head in self.active_heads)
 
     def set_labels(self, labels: Sequence[str]) -> None:
         self.id2label = dict(enumerate(labels))
@@ -69,16 +77,24 @@ class AbsaConfig(PreTrainedConfig):
     @classmethod
     def option_names(cls) -> list[str]:
         """The settings that a user chooses."""
-        fixed = {"encoder_config", "base_model", "format_version", "score_temperature"}
+        fixed = {
+            "encoder_config",
+            "base_model",
+            "format_version",
+            "score_temperature",
+            "topics",
+            "finds_implicit",
+        }
         fixed |= {field.name for field in fields(PreTrainedConfig)}
         return [field.name for field in fields(cls) if field.name not in fixed]
 
     def training_defaults(self) -> dict[str, Any]:
         """`TrainingArguments` that suit this model, for `hf-absa train`."""
         is_small = self.encoder_config.hidden_size <= 512
+        is_harder = self.has_head("opinions") or self.has_head("topics")
         return {
-            "learning_rate": 1e-4 if is_small else 3e-5,
-            "num_train_epochs": 4,
+            "learning_rate": (1.5e-4 if is_small else 5e-5) if is_harder else 1e-4 if is_small else 3e-5,
+            "num_train_epochs": 12 if is_harder else 4,
             "per_device_train_batch_size": 16,
             "warmup_steps": 0.1,
             "weight_decay": 0.01,

@@ -141,6 +141,11 @@ class AbsaModel(PreTrainedModel):
             inputs["token_type_ids"] = token_type_ids
         return self.encoder(**inputs)[0]
 
+    def embed_topics(self, topic_ids: Tensor, topic_mask: Tensor) -> Tensor:
+        """The mean state of each name's tokens: `[topics, tokens]` to `[topics, hidden]`."""
+        states = self.encode(topic_ids, topic_mask, None)
+        return (states * topic_mask[..., None]).sum(1) / topic_mask.sum(1, keepdim=True)
+
     def adapt_to(self, texts: Iterable[str], tokenizer: PreTrainedTokenizerBase) -> None:
         """The trainer shows the model its training texts once, before it makes the optimizer."""
 

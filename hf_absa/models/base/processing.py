@@ -18,7 +18,7 @@ from .checkpoint_format import FORMAT_VERSION, check_version, refusing_damage, s
 from .configuration import AbsaConfig
 from .inputs import read_input
 from .sharing import hub_options, split_loading_options
-from .tokenization import Pass, pad_fields
+from .tokenization import Pass, pad_fields, tokenize
 
 
 def added_setting(default: Any) -> Any:
@@ -32,10 +32,12 @@ class ProcessorSettings:
     Args:
         parser: a spaCy pipeline, `benepar_en3`, `benepar:FOLDER` or `none`.
         whole_text_words: a text of up to this many words is read whole, a longer one by sentence.
+        context_words: neighbouring sentences of a longer text are read together, up to this many words.
     """
 
     parser: str = DEFAULT_PARSER
     whole_text_words: int = 64
+    context_words: int = added_setting(0)
 
 
 class AbsaProcessor(ProcessorMixin):
@@ -122,9 +124,16 @@ class AbsaProcessor(ProcessorMixin):
         return {"processor": type(self).__name__, "window_words": self.window_words, **settings}
 
     def segment(self, example: Example) -> list[Segment]:
-        spans = [aspect.span for aspect in example.aspects]
-        whole = self.settings.whole_text_words
-        segments = segment_text(example.text, spans, whole_words=whole, window_words=self.window_words)
+        named = [number for number, aspect in enumerate(example.aspects) if aspect.is_named]
+        segments = segment_text(
+            example.text,
+            [example.aspects[number].span for number in named],
+            whole_words=self.settings.whole_text_words,
+            window_words=self.window_words,
+            context_words=self.settings.context_words,
+        )
+        if len(named) < len(example.aspects):
+            segments = [replace(s, aspect_ids=tuple(named[at] for at in s.aspect_ids)) for s in segments]
         if example.parse is None or not self.accepts(example.parse):
             return segments
         return [
@@ -183,11 +192,18 @@ class AbsaProcessor(ProcessorMixin):
     def pad(self, passes: Sequence[Pass]) -> dict[str, Any]:
         return pad_fields(passes, {"input_ids": self.tokenizer.pad_token_id or 0, **self.padding})
 
+    def encode_topics(self, names: Sequence[str]) -> dict[str, torch.Tensor]:
+        """The arguments of the model's `embed_topics`. FOOD#STYLE_OPTIONS reads as "food style options"."""
+        plain = [" ".join(name.replace("#", " ").replace("_", " ").lower().split()) for name in names]
+        encoded = tokenize(self.tokenizer, plain, max_tokens=self.max_tokens)
+        batch = self.pad([Pass(fields, Segment("", 0, (0, 0))) for fields in encoded])
+        return {"topic_ids": batch["input_ids"], "topic_mask": batch["attention_mask"]}
+
     def collate(self, texts: Sequence[Sequence[Segment]], *, targets: bool = False) -> dict[str, Any]:
         """One batch from annotated texts. `aspect_index` comes first: the Trainer reads the size off it."""
         owners = [row for row, text in enumerate(texts) for _ in text]
         encoded = self.encode([item for text in texts for item in text], targets=targets)
-        width = max((sum(len(item.aspect_ids) for item in text) for text in texts), default=0)
+        width = max((number + 1 for text in texts for item in text for number in item.aspect_ids), default=0)
         index = [[(0, 0)] * max(width, 1) for _ in texts]
         passes: list[Pass] = []
         for row, group in zip(owners, encoded, strict=True):

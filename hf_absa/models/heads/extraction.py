@@ -18,6 +18,7 @@ OUTSIDE, BEGINNING, INSIDE = range(3)
 
 class Extraction(Head):
     name = "extraction"
+    serves = ("opinions",)
 
     def build(self, hidden_size: int) -> nn.Module:
         return nn.Linear(hidden_size, 3)
@@ -27,11 +28,14 @@ class Extraction(Head):
         return np.where([low <= start < high for start, _ in item.words], tags, IGNORE_INDEX)
 
     def is_asked(self, reading: Reading) -> bool:
-        return bool(reading.fields.get("extract") or reading.fields.get("opinions"))
+        return "spans" in reading.heads or bool(
+            reading.fields.get("extract") or reading.fields.get("opinions")
+        )
 
     def decode(self, scores: Tensor, reading: Reading, config: Any) -> None:
         """What it finds replaces the given aspects or, where those are asked about, stands beside them."""
         found, length = tags_to_spans(scores, reading.words, config.extraction_threshold), scores.shape[1]
+        reading.fields["found_spans"] = found
         if reading.fields.get("extract"):
             reading.fields["spans"] = reading.output["spans"] = found
         elif "anchors" not in reading.fields:  # A graph that was given has no place for others.

@@ -22,6 +22,8 @@ class Reading:
     """`[passes, words]`, false at padding."""
     links: Callable[[Tensor], Tensor]
     """From any spans `[passes, slots, 2]` to their links' strength to each word, `[passes, slots, words]`."""
+    heads: frozenset[str]
+    """The names of the model's heads."""
     output: dict[str, Any] = field(default_factory=lambda: {"terms": {}, "details": {}})
     """The fields of the model's `AbsaOutput`."""
 
@@ -34,17 +36,20 @@ class Head:
     """Whether it reads the words' states after the graph layers, and not the encoder's."""
     is_standard = False
     """A model with any other head finds its words by rule, and builds its graph inside `forward`."""
+    serves: tuple[str, ...] = ()
+    """The heads that cannot do without it, and so bring it with them."""
 
     def is_on(self, config: Any) -> bool:
-        return self.name in config.heads or getattr(config, f"{self.name}_head", False)
+        named = any(name in config.heads for name in (self.name, *self.serves))
+        return named or getattr(config, f"{self.name}_head", False)
 
     def build(self, hidden_size: int) -> nn.Module:
-        """From `[passes, words, hidden]` to one tensor, its scores."""
+        """From `[passes, words, hidden]` to one tensor, its scores, unless the head has its own `run`."""
         raise NotImplementedError
 
     def targets(self, item: Pass, lexicon: Lexicon) -> np.ndarray | None:
         """For training, with -100 where there is nothing to learn."""
-        raise NotImplementedError
+        return None
 
     def loss(self, scores: Tensor, targets: Tensor) -> Term:
         return cross_entropy(scores, targets)

@@ -36,7 +36,7 @@ class Opinion(Head):
         return targets
 
     def is_asked(self, reading: Reading) -> bool:
-        return bool(reading.fields.get("opinions"))
+        return bool(reading.fields.get("opinions")) and "opinions" not in reading.heads
 
     def decode(self, scores: Tensor, reading: Reading, config: Any) -> None:
         """Give each polar word to the aspect that it is most strongly linked to.

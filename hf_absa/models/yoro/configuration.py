@@ -20,10 +20,12 @@ class YoroConfig(AbsaConfig):
         contrastive_temperature: τ.
         contrastive_features: L_sup compares the anchors' `states`, or their `logits`.
         contrastive_form: `khosla`, or `damped` as in the authors' code.
-        heads: the names of the optional heads. The next flags are another way to name two of them.
+        heads: among `extraction`, `syntax`, `spans`, `opinions` and `topics`. Two have flags too.
         extraction_head: also find the aspects.
         extraction_threshold: how sure the head must be that a word is in an aspect.
         syntax_head: predict the tree, so that predicting needs no parser.
+        pair_threshold: how sure the opinions head must be that an opinion and a subject belong together.
+        topic_threshold: a result whose likeliest topic is less likely than this has none.
     """
 
     model_type = "yoro"
@@ -44,6 +46,8 @@ class YoroConfig(AbsaConfig):
     extraction_threshold: float = 0.5
     syntax_head: bool = False
     syntax_weight: float = 1.0
+    pair_threshold: float = 0.5
+    topic_threshold: float = 0.1
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_choice("normalization", self.normalization, ("row", "symmetric"))

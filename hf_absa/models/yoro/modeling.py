@@ -10,6 +10,7 @@ from ...core import IGNORE_INDEX
 from ..base import AbsaModel, AbsaOutput
 from ..base.modeling import Gather, pick, pool_words
 from ..heads import HEADS, Reading
+from ..heads.spans import graph_nodes
 from ..losses import Term, supervised_contrastive
 from .configuration import YoroConfig
 from .corr_gcn import CorrGcnLayer, normalize
@@ -56,26 +57,29 @@ class YoroForAspectSentiment(AbsaModel):
         states = pool_words(tokens, word_tokens)
 
         def links(spans: Tensor) -> Tensor:
-            graph = star if spans is fields["spans"] else _graph(fields, words, spans)
+            graph = star if spans is nodes else _graph(fields, words, spans)
             return graph.to_words[:, :, : spans.shape[1]].amax(1)
 
-        reading = Reading(fields, words, links)
+        reading = Reading(fields, words, links, frozenset(head.name for head in self.config.active_heads))
         heads = [head for head in self.config.active_heads if head.is_needed(reading)]
         for head in heads:
             if not head.after_graph:
                 head.run(self, states, reading)
 
-        star, late = _graph(fields, words, fields["spans"]), [head for head in heads if head.after_graph]
+        nodes, encoded = graph_nodes(reading), states
+        star, late = _graph(fields, words, nodes), [head for head in heads if head.after_graph]
         if self.config.subword_nodes:
             between_tokens = over_tokens(star, word_tokens, tokens.shape[1])
             features, tokens = self._convolve(tokens, between_tokens, every_word=bool(late))
             states = pool_words(tokens, word_tokens)
         else:
             features, states = self._convolve(states, star, every_word=bool(late))
+        if "spans" in reading.heads and self.layers:
+            states = states + encoded  # The graph blurs where a span ends.
         for head in late:
             head.run(self, self.dropout(states), reading)
 
-        features = features[:, : fields["spans"].shape[1]]
+        features = fields.get("features", features)[:, : fields["spans"].shape[1]]
         reading.output["details"] |= star._asdict() | {
             name: fields[name] for name in fields.keys() & {"depths"}
         }

@@ -20,6 +20,7 @@ from ..base.configuration import check_choice
 from ..base.processing import added_setting
 from ..base.tokenization import span_array, tokenize
 from ..heads import HEADS
+from ..heads.spans import distinct_spans
 from .edges import anchor_spans, build_graphs, to_fields, to_graphs
 from .graph import RELATIONS, GraphRules, Star
 
@@ -133,7 +134,7 @@ class YoroProcessor(AbsaProcessor):
         return [text[start:end].lower() in self.lexicon for start, end in words]
 
     def _pass(self, segment: Segment, words: Sequence[Span], fields: dict[str, Any], targets: bool) -> Pass:
-        spans, slots = anchor_spans(words, segment.aspects)
+        spans, slots = (distinct_spans if "spans" in self.heads else anchor_spans)(words, segment.aspects)
         fields["spans"] = span_array(spans)
         if not self.heads:
             fields |= to_fields(segment.graphs[0], len(words))

@@ -1,0 +1,68 @@
+"""What each task needs of the data and of the model, and its predictions."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from ..core import AbsaError, Example
+from ..inference import AspectSentimentPipeline
+from ..metrics.tuples import as_aspect
+from ..models.base import AbsaConfig
+
+_NEEDS = {
+    "polarity": ["aspects"],
+    "aspects": ["aspects"],
+    "triplets": ["opinions"],
+    "quads": ["opinions", "topics"],
+    "topics": ["topics"],
+}
+_SUCH_AS = {
+    "aspects": "rest14",
+    "opinions": "aste-rest14 or acos-rest",
+    "topics": "rest16-topics or acos-rest",
+}
+_CONTEXT_WORDS = 64
+
+
+def check_data(task: str, marked: Collection[str], source: object) -> None:
+    for kind in _NEEDS[task]:
+        if kind not in marked:
+            raise AbsaError(
+                f"The task {task} needs data that marks {kind}, such as {_SUCH_AS[kind]}, and {source} "
+                "marks none. Choose another with --task."
+            )
+
+
+def task_settings(task: str, marked: Collection[str]) -> dict[str, Any]:
+    """What a new YORO takes for a task, unless the recipe says otherwise."""
+    if task == "polarity":
+        return {}
+    heads = ["syntax", "spans", *["extraction"] * (task == "aspects" or "aspects" in marked)]
+    heads += [name for name in _NEEDS[task] if name != "aspects"]
+    return {"heads": heads, "context_words": _CONTEXT_WORDS} | (
+        {"opinion_weight": 0.0} if "opinions" in heads else {}
+    )
+
+
+def richest_task(config: AbsaConfig, marked: Collection[str]) -> str | None:
+    """The most that this model can be scored on with data that marks these, beyond aspects."""
+    tasks = ("quads", "triplets", "topics")
+    return next((t for t in tasks if all(config.has_head(n) and n in marked for n in _NEEDS[t])), None)
+
+
+def predict_tuples(
+    predictor: AspectSentimentPipeline, examples: Sequence[Example], task: str
+) -> Iterator[Example]:
+    """From the texts alone. Unnamed subjects are asked for where the data marks them."""
+    config = predictor.model.config
+    keywords: dict[str, Any] = {
+        "per_opinion": task != "topics" or config.has_head("opinions"),
+        "implicit": config.finds_implicit and any("implicit" in example.complete for example in examples),
+    }
+    if task != "triplets":
+        # A split's own list would give away which of the model's topics never come up in it.
+        own = sorted({topic for example in examples for topic in example.topics})
+        keywords["topics"] = True if 2 * len(set(own) & set(config.topics)) >= len(own) else own
+    results = predictor((example.text for example in examples), **keywords)
+    return (
+        Example(e.text, tuple(map(as_aspect, entries))) for e, entries in zip(examples, results, strict=True)
+    )

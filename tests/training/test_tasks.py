@@ -1,0 +1,109 @@
+"""Training for triplets, quadruples and topics, and on corpora that mark different things."""
+
+import json
+
+import pytest
+import torch
+from transformers import pipeline
+
+from hf_absa import AbsaCollator, load_absa
+from hf_absa.cli import main
+from hf_absa.data.mixing import mix
+from hf_absa.text.segmentation import segment_text
+from hf_absa.training.marks import batch_topics
+from hf_absa.training.run import run_recipe
+from tests import tiny
+
+QUICK = {"max_steps": 2, "disable_tqdm": True}
+SOUP = {"start": 4, "end": 8, "label": 2, "topic": "food", "opinions": [{"start": 13, "end": 18}]}
+
+
+def row(*marks, aspects=(SOUP,), topics=("food", "price"), text="The soup was tasty but cold."):
+    return {"text": text, "aspects": list(aspects), "marks": list(marks), "source_topics": list(topics)}
+
+
+def link_gradients(encoders, item):
+    model, processor = tiny.build(encoders, "all-heads")
+    output = model(**AbsaCollator(processor)([item]))
+    [gradient] = torch.autograd.grad(output.loss, output.details["links"])
+    return gradient[0]
+
+
+def test_a_missing_mark_is_a_no_only_where_its_source_marks_all(encoders):
+    everything = link_gradients(encoders, row("aspects", "opinions", "implicit"))
+    assert everything[1, 1] < 0 < everything[0, 1]
+    assert not link_gradients(encoders, row("aspects", "opinions"))[0].any()
+    assert link_gradients(encoders, row("aspects")).nonzero().tolist() == [[1, 1]]
+
+
+def test_another_sources_topics_are_not_taught_as_absent(encoders):
+    _, processor = tiny.build(encoders, "all-heads")
+    batch = AbsaCollator(processor)([row("topics"), row("topics", aspects=[], topics=["battery"])])
+    assert batch["topics_targets"].tolist() == [[0, 1, 1], [1, 0, 0]]
+
+
+def test_of_many_topics_a_batch_takes_its_own_and_some_others():
+    topics = batch_topics([row("topics", topics=["food", *map(str, range(200))])])
+    assert "food" in topics
+    assert len(topics) == 32
+
+
+def test_a_topic_with_no_place_teaches_nothing_in_a_text_of_several_passages(encoders):
+    _, processor = tiny.build(encoders, "all-heads")
+    alone = {"start": None, "end": None, "label": 0, "topic": "price", "opinions": []}
+    batch = AbsaCollator(processor)([row("topics", "implicit", aspects=[alone], text="It was so. " * 20)])
+    assert batch["topics_targets"].tolist() == [[1, 0]] * 20
+    assert (batch["spans_targets"] < 0).all()
+
+
+def test_neighbouring_sentences_share_a_passage_and_each_is_read_once():
+    text = " ".join(["I tried the sauna. It was filthy."] * 20)
+    segments = segment_text(text, [], whole_words=64, window_words=128, context_words=64)
+    assert " ".join(segment.text for segment in segments) == text
+    assert [segment.text.count("filthy") for segment in segments] == [7, 7, 6]
+
+
+def test_mixed_rows_say_what_their_own_source_marks_and_spare_the_held_out_texts():
+    opinions, plain = load_absa(tiny.OPINIONS_FILE), load_absa(tiny.TRAIN_FILE)
+    opinions["test"] = plain["train"].select([0]).map(lambda item: {"text": item["text"].upper()})
+    mixed = mix(opinions, [plain])["train"]
+    assert len(mixed) == len(opinions["train"]) + len(plain["train"]) - 1
+    assert (len(mixed[0]["marks"]), mixed[-1]["marks"]) == (4, ["aspects"])
+
+
+def test_a_checkpoint_gains_heads_keeps_its_weights_and_trains_on_a_mixture(one_pass_checkpoint, tmp_path):
+    recipe = {"model": str(one_pass_checkpoint), "dataset": str(tiny.OPINIONS_FILE), "task": "quads"}
+    recipe |= {"more_datasets": [str(tiny.TRAIN_FILE)], "adversarial_radius": 0.1, "learning_rate": 0.0}
+    trainer = run_recipe(recipe | QUICK | {"output_dir": str(tmp_path)})
+    old, new = (
+        pipeline("aspect-sentiment", model=str(path)).model for path in (one_pass_checkpoint, tmp_path)
+    )
+    assert torch.allclose(old.extraction_head.weight, new.extraction_head.weight)
+    assert (new.config.topics, new.config.finds_implicit) == (["food", "overall", "price", "service"], True)
+    assert trainer.args.metric_for_best_model == "quad_f1"
+
+
+def test_topics_are_learned_with_no_aspect_at_all(encoders, tmp_path, capsys):
+    lines = ["text,topic,label", "The soup was cold.,food,negative", "Lovely staff.,service,positive"]
+    lines += ["Great food but slow staff.,food,positive", "Great food but slow staff.,service,negative"]
+    (data := tmp_path / "topics.csv").write_text("\n".join(lines))
+    recipe = {"encoder": str(encoders / "wordpiece"), "dataset": str(data), "validation_dataset": str(data)}
+    recipe |= {"task": "topics", "max_steps": 120, "eval_steps": 120, "learning_rate": 5e-3, "dropout": 0.0}
+    run_recipe(QUICK | recipe | {"output_dir": str(tmp_path / "model")})
+    capsys.readouterr()
+    assert main(["evaluate", f"--model={tmp_path / 'model'}", f"--dataset={data}", "--task=topics"]) == 0
+    assert json.loads(capsys.readouterr().out) == {"topic_f1": 1, "topic_precision": 1, "topic_recall": 1}
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--task=triplets"], "needs data that marks opinions"),
+        (["--task=aspects", "--architecture=pair"], "needs --architecture yoro"),
+        (["--task=pairs"], "Expected a task among"),
+    ],
+)
+def test_a_task_that_cannot_be_trained_is_refused(encoders, tmp_path, capsys, flags, message):
+    start = ["train", f"--encoder={encoders / 'wordpiece'}", f"--dataset={tiny.TRAIN_FILE}"]
+    assert main([*start, f"--output_dir={tmp_path}", *flags]) == 2
+    assert message in capsys.readouterr().err
