@@ -8,6 +8,7 @@ from .inference.drawing import explain as explain
 from .inference.export import load_exported as load_exported
 from .inference.starter_model import starter as starter
 from .metrics import AbsaMetric as AbsaMetric
+from .metrics import TupleMetric as TupleMetric
 from .models.pair import PairConfig as PairConfig
 from .models.pair import PairForAspectSentiment as PairForAspectSentiment
 from .models.pair import PairProcessor as PairProcessor

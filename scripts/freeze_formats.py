@@ -25,11 +25,13 @@ from hf_absa.models.base.checkpoint_format import FORMAT_VERSION
 ROOT = Path(__file__).parents[1]
 FROZEN = ROOT / "tests" / "frozen"
 SENTENCES = ROOT / "examples" / "train.jsonl"
+OPINIONS = ROOT / "examples" / "opinions.csv"
 ROWS_KEPT = 8
 LEXICON = {"positive": "great lovely excellent friendly", "negative": "dreadful cold stale slow"}
 VARIANTS: dict[str, tuple[str, str, dict[str, Any]]] = {
     "yoro": ("yoro", "bert", {}),
     "one-pass": ("yoro", "bert", {"extraction_head": True, "syntax_head": True}),
+    "all-heads": ("yoro", "bert", {"heads": ["syntax", "opinions", "topics"]}),
     "pcb-gcn": ("pcb-gcn", "bert", {"lstm_size": 8}),
     "pcb-gcn-static": ("pcb-gcn", "vectors.txt", {"lstm_size": 8}),
     "pair": ("pair", "bert", {}),
@@ -52,10 +54,11 @@ def outputs(folder: Path, name: str) -> dict[str, Any]:
         )
         for row in rows
     ]
-    return {
+    texts, has_topics = [row["text"] for row in rows], absa.model.config.has_head("topics")
+    return ({"quadruples": absa(texts, topics=True, per_opinion=True)} if has_topics else {}) | {
         "logits_from_stored_graphs": logits.tolist(),
         "classified": absa(examples, top_k=None),
-        "extracted": absa([row["text"] for row in rows]) if absa.extracts else None,
+        "extracted": absa(texts) if absa.extracts else None,
     }
 
 
@@ -87,14 +90,15 @@ def freeze(folder: Path, sources: Path) -> None:
         set_seed(0)
         processor = row.processor.from_encoder(sources / encoder, **settings)
         model = row.model.from_encoder(sources / encoder, dropout=0.0, **overrides)
-        rows = load_absa(SENTENCES, processor)["train"]
-        if name == architecture:
+        source = OPINIONS if "heads" in overrides else SENTENCES
+        rows = load_absa(source, processor)["train"]
+        if name == architecture or source == OPINIONS:
             kept = DatasetDict({"train": rows.select(range(ROWS_KEPT))})
-            save_prepared(kept, folder / "datasets" / name, source=SENTENCES)
+            save_prepared(kept, folder / "datasets" / name, source=source)
         arguments = TrainingArguments(
             str(folder / "checkpoints" / name),
             use_cpu=True,
-            max_steps=40,
+            max_steps=200 if source == OPINIONS else 40,
             per_device_train_batch_size=16,
             learning_rate=1e-2,
             save_strategy="no",

@@ -17,12 +17,21 @@ from machine import describe_machine, library_versions
 from hf_absa.core import Example
 from hf_absa.data import ReadOptions, load_absa
 from hf_absa.inference.loading import load_predictor
-from hf_absa.training.evaluation import classify, load_examples, score
+from hf_absa.metrics.tuples import MEASURES
+from hf_absa.training.evaluation import load_examples, score_task
 from hf_absa.training.recipe import names, read_recipe, select
 from hf_absa.training.run import run_recipe
 
 ROOT = Path(__file__).parents[1]
-_KEPT_SCORES = ("accuracy", "macro_f1", "all_correct", "calibration_error", "robustness", "aspects")
+_KEPT_SCORES = (
+    "accuracy",
+    "macro_f1",
+    "all_correct",
+    "calibration_error",
+    "robustness",
+    "aspects",
+    *(f"{name}_{part}" for name in MEASURES.values() for part in ("f1", "precision", "recall")),
+)
 _KEPT_ARGUMENTS = ("learning_rate", "num_train_epochs", "per_device_train_batch_size", "warmup_steps", "bf16")
 
 
@@ -32,8 +41,9 @@ def train(recipe: dict[str, Any], folder: Path, bf16: bool) -> dict[str, Any]:
     precision = {"bf16": True} if bf16 else {}
     trainer = run_recipe(recipe | precision | {"output_dir": str(folder), "resume_from_checkpoint": "true"})
     config = trainer.model.config
+    measure = f"{MEASURES[recipe['task']]}_f1" if recipe.get("task") in MEASURES else "accuracy"
     curve = [
-        round(entry["eval_accuracy"], 4) for entry in trainer.state.log_history if "eval_accuracy" in entry
+        round(entry[key], 4) for entry in trainer.state.log_history if (key := f"eval_{measure}") in entry
     ]
     return {
         "settings": {name: getattr(config, name) for name in config.option_names()}
@@ -43,7 +53,7 @@ def train(recipe: dict[str, Any], folder: Path, bf16: bool) -> dict[str, Any]:
         "machine": describe_machine(),
         # The time before an interruption is unknown.
         "minutes": None if is_resumed else round((time.monotonic() - started) / 60, 1),
-        "validation_accuracy_by_epoch": curve,
+        f"validation_{measure}_by_epoch": curve,
         "scores": {"validation": _kept(trainer.card_scores["validation"])},
     }
 
@@ -56,9 +66,9 @@ def load_tests(recipe: dict[str, Any]) -> dict[str, list[Example]]:
     return tests | ({"arts": load_examples("arts", "test")} if dataset == "rest14" else {})
 
 
-def test(folder: Path, tests: dict[str, list[Example]]) -> dict[str, Any]:
+def test(folder: Path, tests: dict[str, list[Example]], task: str | None) -> dict[str, Any]:
     predictor = load_predictor(folder)
-    return {name: _kept(score(predictor, own, classify(predictor, own))) for name, own in tests.items()}
+    return {name: _kept(score_task(predictor, own, task)[0]) for name, own in tests.items()}
 
 
 def _kept(scores: dict[str, Any]) -> dict[str, float]:
@@ -87,7 +97,7 @@ def reproduce(name: str, seed: int, args: argparse.Namespace) -> None:
         for checkpoint in folder.glob("checkpoint-*"):
             shutil.rmtree(checkpoint)
     if tests:
-        result["scores"] |= test(folder, tests)
+        result["scores"] |= test(folder, tests, recipe.get("task"))
         _write(record, result)
     print(f"{name}, seed {seed}: {json.dumps(result['scores'])}")
 

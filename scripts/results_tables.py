@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
 
+from hf_absa.metrics.tuples import MEASURES
 from hf_absa.training.recipe import read_recipe
 
 ROOT = Path(__file__).parents[1]
@@ -45,12 +46,37 @@ def _device(run: dict[str, Any]) -> str:
 def scores_table(runs: Runs) -> list[str]:
     lines = ["| Data | Recipe | Seeds | Validation | Test | Test macro-F1 | ARTS | On |", "| --- " * 8 + "|"]
     columns = (("validation", "accuracy"), ("test", "accuracy"), ("test", "macro_f1"), ("arts", "robustness"))
-    made = [(own[0]["recipe"]["dataset"], name, own) for name, own in runs.items() if own]
+    made = [
+        (own[0]["recipe"]["dataset"], name, own) for name, own in runs.items() if own and not _measure(own)
+    ]
     for dataset, name, own in sorted(made, key=lambda row: (row[0] != "mams", *row[:2])):
         seeds = ", ".join(str(run["recipe"]["seed"]) for run in own)
         scores = " | ".join(_cell(own, *column) for column in columns)
         devices = ", ".join(sorted(set(map(_device, own))))
         lines.append(f"| {dataset} | `{name}` | {seeds} | {scores} | {devices} |")
+    return lines
+
+
+def _measure(runs: list[dict[str, Any]]) -> str | None:
+    return MEASURES.get(runs[0]["recipe"].get("task"))
+
+
+def tuples_table(runs: Runs) -> list[str]:
+    lines = [
+        "| Task | Data | Recipe | Seeds | Validation F1 | Test F1 | Precision | Recall | On |",
+        "| --- " * 9 + "|",
+    ]
+    made = [(own[0]["recipe"], name, own) for name, own in runs.items() if own and _measure(own)]
+    for recipe, name, own in sorted(
+        made, key=lambda row: (list(MEASURES).index(row[0]["task"]), row[0]["dataset"])
+    ):
+        columns = (("validation", "f1"), ("test", "f1"), ("test", "precision"), ("test", "recall"))
+        scores = " | ".join(_cell(own, split, f"{_measure(own)}_{part}") for split, part in columns)
+        seeds = ", ".join(str(run["recipe"]["seed"]) for run in own)
+        devices = ", ".join(sorted(set(map(_device, own))))
+        lines.append(
+            f"| {recipe['task']} | {recipe['dataset']} | `{name}` | {seeds} | {scores} | {devices} |"
+        )
     return lines
 
 
@@ -64,7 +90,7 @@ def missing_table(runs: Runs) -> list[str]:
 
 def updated_page() -> str:
     runs = load_runs()
-    tables = {"scores": scores_table(runs), "missing": missing_table(runs)}
+    tables = {"scores": scores_table(runs), "tuples": tuples_table(runs), "missing": missing_table(runs)}
     return _TABLE.sub(lambda m: m[1] + "\n".join(tables[m[2]]) + "\n" + m[3], PAGE.read_text("utf-8"))
 
 

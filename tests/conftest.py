@@ -7,6 +7,7 @@ import pytest
 from filelock import FileLock
 from transformers import pipeline
 
+from hf_absa.cli import main
 from tests import tiny
 
 
@@ -55,6 +56,25 @@ def load_pipeline(checkpoint):
 @pytest.fixture(scope="session")
 def one_pass_checkpoint(checkpoint):
     return checkpoint("one-pass")
+
+
+@pytest.fixture(scope="session")
+def quads_checkpoint(made_once, encoders):
+    """It has learned examples/opinions.csv by heart, through the command."""
+
+    def train(folder):
+        data = [f"--{name}={tiny.OPINIONS_FILE}" for name in ("dataset", "validation_dataset")]
+        plan = [
+            "--max_steps=250",
+            "--eval_steps=250",
+            "--learning_rate=5e-3",
+            "--dropout=0",
+            "--weight_averaging=0",
+        ]
+        start = ["train", "--task=quads", f"--encoder={encoders / 'wordpiece'}", f"--output_dir={folder}"]
+        assert main([*start, *data, *plan, "--disable_tqdm"]) == 0
+
+    return made_once("trained-quads", train)
 
 
 @pytest.fixture(params=tiny.VARIANTS)

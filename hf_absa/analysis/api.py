@@ -29,7 +29,7 @@ def analyze(
         report: An HTML file for the report.
         aspects: Terms, a mapping of topics to terms, or a file of topics. By default the source's own
             aspects are used, or else the model finds them.
-        **options: The command's other flags, such as `text_column`, `min_score` and `split_by`.
+        **options: The command's other flags, such as `topics`, `implicit`, `text_column` and `split_by`.
 
     Returns:
         The source's columns and the results, a row per aspect: a Dataset for a Dataset, and otherwise a

@@ -1,5 +1,6 @@
 """The whole job: check the input, score it chunk by chunk, and write the results and the report."""
 
+import json
 import logging
 from collections.abc import Callable
 from contextlib import ExitStack, closing
@@ -22,6 +23,7 @@ from .results import Result, Summary, set_aside
 from .reviews import Reviews
 from .scoring import Scorer
 from .source import open_source
+from .topic_list import read_topics
 from .topics import read_terms, topic_files
 
 logger = logging.getLogger(__name__)
@@ -36,13 +38,18 @@ def run_job(
     """Only the first rank writes, and only its summary is filled. `collect` gets each chunk's results."""
     inputs = [source] if isinstance(source, str | PathLike) and source != "-" else []
     outputs = {"--output": options.output, "--report": options.report}
-    refuse_overwriting([*inputs, *topic_files(options.aspects)], outputs)
+    refuse_overwriting([*inputs, *topic_files(options.aspects), *topic_files(options.topics)], outputs)
     if options.report is not None and Path(options.report).suffix.lower() not in (".html", ".htm"):
         raise AbsaError(f"The report is a web page. Give it a name that ends in .html, not {options.report}.")
     if ranks.size > 1 and not inputs:
         raise AbsaError("Several processes cannot share standard input. Give them a file.")
     format, summary = output_format(options), Summary(options.min_score)
     terms = None if options.aspects is None else read_terms(options.aspects)
+    topics = None if options.topics is None or options.topics is False else read_topics(options.topics)
+    if topics and any(term.topic for term in terms or ()):
+        raise AbsaError(
+            "--aspects sorts its terms into topics already. Give it bare terms, or drop --topics."
+        )
 
     with ExitStack() as stack:
         reviews = Reviews(table := stack.enter_context(open_source(source, options)), options)
@@ -63,20 +70,31 @@ def run_job(
             for name in outputs.values()
         )
         predictor = _load_model(options, ranks)
-        if found.rows and terms is None and not found.any_given and not predictor.extracts:
+        scorer = Scorer(predictor, terms, options.all_scores, topics, options.implicit, options.per_opinion)
+        if options.is_detailed:
+            predictor([], **scorer.keywords)  # A head that the model lacks stops the job before any work.
+        if (
+            found.rows
+            and terms is None
+            and not (found.any_given or predictor.extracts or scorer.adds_unnamed)
+        ):
             raise AbsaError(
                 f"The checkpoint {_short_name(options.model)!r} classifies aspects but cannot find them, and "
                 f'{table.name} names none. Pass --aspects "food, service" or a file of topics, or name a '
                 "column of them with --aspect-column."
             )
-        scorer = Scorer(predictor, terms, options.all_scores)
         scored = stack.enter_context(closing(scored_chunks(reviews, found, scorer, options, ranks, output)))
         if ranks.index:
             next(scored, None)  # Does this rank's whole share, and yields nothing.
             return summary
 
         logger.info("%s", reviews.describe(found.rows))
-        has = {"topic": any(term.topic for term in terms or ()), "text_column": len(reviews.text_columns) > 1}
+        has = {
+            "topic": bool(topics) or any(term.topic for term in terms or ()),
+            "topic_score": bool(topics),
+            "text_column": len(reviews.text_columns) > 1,
+            "opinion_spans": options.is_detailed,
+        }
         layout = Layout(table, found.kinds, options, predictor.labels, has)
         report = stack.enter_context(closing(Report(predictor.labels, splits))) if page else None
         takers = [stack.enter_context(open_results(format, output, layout, summary))] if output else []
@@ -96,7 +114,21 @@ def run_job(
             html = report.render(**facts, remarks=[*summary.remarks(), *finder.notes])
             with writing(page.name):
                 page.stream.write(html.encode())
+    if options.is_detailed and output and output.folder:
+        names = (topics.described or dict.fromkeys(predictor.model.config.topics, ())) if topics else None
+        _write_meta(output.name, reviews, names, options)
     return summary
+
+
+def _write_meta(results: str, reviews: Reviews, topics: Any, options: Options) -> None:
+    """What the results cannot say of themselves, beside them."""
+    facts = {
+        "text_columns": [reviews.table.columns[at] for at in reviews.text_columns],
+        "topics": topics and {name: ", ".join(about) for name, about in topics.items()},
+        "model": _short_name(options.model),
+    }
+    with open_destination(f"{results}.meta.json") as meta:
+        meta.stream.write(json.dumps(facts, indent=1).encode() + b"\n")
 
 
 def _load_model(options: Options, ranks: Ranks) -> Any:

@@ -1,5 +1,6 @@
 """The columns of the results."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any
 
 from ..io.tables import Table, column_key
 from .options import Options
-from .results import Result
+from .results import Result, subject
 
 
 @dataclass(frozen=True)
@@ -17,14 +18,15 @@ class Layout:
     options: Options
     labels: Sequence[str]
     has: dict[str, bool]
-    """Whether results have a `topic`, and whether a `text_column`."""
+    """Whether results have each of the fields that only some jobs give."""
 
     @cached_property
     def fields(self) -> dict[str, type]:
         """What a table adds to the input's columns."""
         fields: dict[str, type] = {"row": int, "text_column": str, "aspect": str, "topic": str}
+        fields |= {"topic_score": float, "start": int, "end": int, "label": str, "score": float}
+        fields |= {"opinions": str, "opinion_spans": str}
         fields = {name: kind for name, kind in fields.items() if self.has.get(name, True)}
-        fields |= {"start": int, "end": int, "label": str, "score": float, "opinions": str}
         if self.options.all_scores:
             fields |= {f"score_{label}": float for label in self.labels}
         if self.options.min_score is not None:
@@ -70,13 +72,15 @@ class Layout:
 
     def cells(self, result: Result) -> Iterator[list[Any]]:
         """The fields' values for each aspect. A review without one still gets a row."""
-        unsure = "; ".join(f"{item['aspect']} ({item['label']} {item['score']})" for item in result.unsure)
+        unsure = "; ".join(f"{subject(item)} ({item['label']} {item['score']})" for item in result.unsure)
         for finding in result.aspects or [{}]:
+            spans = [[opinion["start"], opinion["end"]] for opinion in finding.get("opinions") or ()]
             values = {
                 **finding,
                 **{f"score_{label}": score for label, score in (finding.get("scores") or {}).items()},
                 "row": result.review.number,
                 "opinions": ", ".join(opinion["word"] for opinion in finding.get("opinions") or ()) or None,
+                "opinion_spans": json.dumps(spans) if spans else None,
                 "unsure": unsure or None,
             }
             yield [values.get(name) for name in self.fields]

@@ -10,6 +10,7 @@ from ..io.files import File
 OUTPUT_FORMATS = ("csv", "tsv", "xlsx", "jsonl", "parquet")
 
 AspectList = File | Sequence[str] | Mapping[str, str | Sequence[str]]
+TopicList = AspectList | bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +22,9 @@ class Options:
     report: File | None = None
 
     aspects: AspectList | None = None
+    topics: TopicList | None = None
+    implicit: bool | None = None
+    per_opinion: bool = False
     min_score: float | None = None
     all_scores: bool = False
     split_by: str | Sequence[str] | None = None
@@ -57,6 +61,10 @@ class Options:
     @property
     def date_order(self) -> str:
         return "day-first" if self.day_first else "month-first" if self.month_first else ""
+
+    @property
+    def is_detailed(self) -> bool:
+        return self.topics not in (None, False) or bool(self.implicit) or self.per_opinion
 
     @property
     def uses_given_aspects(self) -> bool:

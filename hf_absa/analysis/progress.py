@@ -31,10 +31,11 @@ def scored_chunks(
     if output and output.journal:
         from ..inference.loading import model_fingerprint
 
+        details = [repr(scorer.topics), scorer.implicit, scorer.per_opinion] if options.is_detailed else []
         settings = {
             "program": _JOURNAL_FORMAT,
             "model": model_fingerprint(options.model),
-            "options": [scorer.terms, options.all_scores, options.min_score, options.dtype],
+            "options": [scorer.terms, options.all_scores, options.min_score, options.dtype, *details],
         }
         with writing(output.name):
             journal = Journal(output.journal, settings, survey.digests)

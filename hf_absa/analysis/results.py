@@ -20,6 +20,10 @@ class Result(NamedTuple):
         return [finding for finding in self.aspects if finding["label"] is not None]
 
 
+def subject(finding: Finding) -> str:
+    return finding["aspect"] or finding.get("topic") or "no named subject"
+
+
 def set_aside(review: Review, findings: list[Finding], min_score: float | None) -> Result:
     result = Result(review, [], [])
     for finding in findings:

@@ -1,11 +1,14 @@
 """Ask the model about one chunk of reviews."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..core import Span
 from ..text.markup import PlainText
 from .given import Given
 from .reviews import Review
+from .topic_list import Topics
 from .topics import Term, find_terms
 
 Finding = dict[str, Any]
@@ -19,6 +22,23 @@ class Scorer:
     predictor: Any
     terms: list[Term] | None
     all_scores: bool
+    topics: Topics | None = None
+    implicit: bool | None = None
+    per_opinion: bool = False
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """For the pipeline. A list of terms chooses what is scored, so topics add nothing to it unasked."""
+        keywords: dict[str, Any] = {"top_k": None} if self.all_scores else {}
+        if self.topics:
+            keywords["topics"] = self.topics.described or True
+        if self.implicit is not None or (self.topics and self.terms):
+            keywords["implicit"] = bool(self.implicit)
+        return keywords | ({"per_opinion": True} if self.per_opinion else {})
+
+    @property
+    def adds_unnamed(self) -> bool:
+        return self.keywords.get("implicit", bool(self.topics))
 
     def __call__(self, chunk: list[Review]) -> list[list[Finding]]:
         inputs, asked = [], []
@@ -26,28 +46,42 @@ class Scorer:
             for column, text in review.texts.items():
                 plain = PlainText(text)
                 aspects, topics = self._aspects(plain, review.given)
-                if plain.text.strip() if aspects is None else aspects:
+                if aspects or (plain.text.strip() and (aspects is None or self.adds_unnamed)):
                     inputs.append(plain.text if aspects is None else {"text": plain.text, "aspects": aspects})
                     asked.append((row, column, plain, topics))
 
-        answers = self.predictor(inputs, **{"top_k": None} if self.all_scores else {}) if inputs else []
+        answers = self.predictor(inputs, **self.keywords) if inputs else []
         findings: list[list[Finding]] = [[] for _ in chunk]
         for (row, column, plain, topics), answer in zip(asked, answers, strict=True):
-            for number, entry in enumerate(answer):
-                added = {"topic": topics and topics[number], "text_column": column}
+            answer = self.topics.applied(answer) if self.topics else answer
+            for entry, topic in _with_topics(answer, topics):
+                added = {"topic": topic, "text_column": column}
                 findings[row].append(_finding(entry, plain) | {k: v for k, v in added.items() if v})
         return findings
 
-    def _aspects(self, plain: PlainText, given: list[Given] | None) -> tuple[list[Any] | None, list[Any]]:
-        """What to classify, or None for the model to find it, and each one's topic."""
+    def _aspects(
+        self, plain: PlainText, given: list[Given] | None
+    ) -> tuple[list[Any] | None, dict[Span, list[str | None]]]:
+        """What to classify, or None for the model to find it, and each span's topics."""
         if self.terms is not None:
-            mentions = find_terms(plain.text, self.terms)
-            return [span for span, _ in mentions], [topic for _, topic in mentions]
+            topics: dict[Span, list[str | None]] = {}
+            for span, topic in find_terms(plain.text, self.terms):
+                topics.setdefault(span, []).append(topic)
+            return list(topics), topics
         if given is None:
-            return None if self.predictor.extracts else [], []
+            return None if self.predictor.extracts else [], {}
         return [
             PlainText(a).text.strip() or a if isinstance(a, str) else plain.from_given(a) for a in given
-        ], []
+        ], {}
+
+
+def _with_topics(
+    entries: list[Finding], topics: dict[Span, list[str | None]]
+) -> Iterator[tuple[Finding, str | None]]:
+    """A term that the user lists under two topics gives its entry twice."""
+    return (
+        (entry, topic) for entry in entries for topic in topics.get((entry["start"], entry["end"]), [None])
+    )
 
 
 def _finding(entry: Finding, plain: PlainText) -> Finding:
@@ -59,7 +93,10 @@ def _finding(entry: Finding, plain: PlainText) -> Finding:
         start, end = plain.to_given((item["start"], item["end"]))
         return item | {key: plain.given[start:end], "start": start, "end": end}
 
-    finding = placed(entry, "aspect") | {"score": round(float(entry["score"]), _DECIMALS)}
+    finding = entry if entry["start"] is None else placed(entry, "aspect")
+    finding = finding | {
+        name: round(float(entry[name]), _DECIMALS) for name in entry.keys() & {"score", "topic_score"}
+    }
     if entry.get("scores"):
         finding["scores"] = {label: round(float(p), _DECIMALS) for label, p in entry["scores"].items()}
     if entry.get("opinions"):

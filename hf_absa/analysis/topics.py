@@ -16,11 +16,11 @@ from ..io.tables import open_table
 from ..io.text import read_lines
 from ..text.mentions import find_mentions, fold
 from ..text.segmentation import check_aspect_length
-from .options import AspectList
+from .options import AspectList, TopicList
 
 MAX_TERMS = 10_000
 _FILE_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".yaml", ".yml", ".xlsx")
-_BETWEEN_TERMS = re.compile(r"[,;\t，、]")
+BETWEEN_TERMS = re.compile(r"[,;\t，、]")
 _EXAMPLE = "Write a topic on one line, as in: staff: waiter, waitress, service"
 
 
@@ -58,11 +58,11 @@ def find_terms(text: str, terms: list[Term]) -> list[tuple[Span, str | None]]:
     return kept
 
 
-def topic_files(aspects: AspectList | None) -> list[File]:
-    if aspects is None or isinstance(aspects, Mapping):
+def topic_files(aspects: TopicList | None) -> list[File]:
+    if aspects is None or isinstance(aspects, Mapping | bool):
         return []
     entries = [aspects] if isinstance(aspects, str | PathLike) else aspects
-    return [entry for entry in entries if _names_file(entry)]
+    return [entry for entry in entries if names_file(entry)]
 
 
 def _terms(aspects: AspectList) -> Iterator[Term]:
@@ -73,10 +73,10 @@ def _terms(aspects: AspectList) -> Iterator[Term]:
     for entry in [aspects] if isinstance(aspects, str | PathLike) else aspects:
         if not isinstance(entry, str | PathLike):
             raise AbsaError(f"--aspects takes terms or a file, not {shorten(entry)}.")
-        if isinstance(entry, str) and not _names_file(entry):
+        if isinstance(entry, str) and not names_file(entry):
             yield from _line(entry, "--aspects")
             continue
-        if _holds_reviews(entry):
+        if holds_reviews(entry):
             raise AbsaError(
                 f"{entry} holds reviews, but stands after --aspects, which takes terms or a file of topics. "
                 "A job reads one file of reviews: name it before --aspects."
@@ -86,14 +86,14 @@ def _terms(aspects: AspectList) -> Iterator[Term]:
                 yield from _line(line, f"{entry}, line {number}")
 
 
-def _names_file(entry: object) -> bool:
+def names_file(entry: object) -> bool:
     if not isinstance(entry, str):
         return isinstance(entry, PathLike)
     # A mistyped file name must not become a term that no review holds.
     return entry.lower().endswith(_FILE_SUFFIXES) or (len(entry.encode()) < 250 and Path(entry).is_file())
 
 
-def _holds_reviews(entry: File) -> bool:
+def holds_reviews(entry: File) -> bool:
     """A table whose text column holds phrases, or rows that end as sentences do."""
     with suppress(AbsaError), plain_file(entry) as (path, _):
         table = open_table(path, USUAL_NAMES["text"])
@@ -121,4 +121,4 @@ def _topic(topic: str, terms: str, place: str) -> Iterator[Term]:
 
 
 def _split(terms: str) -> list[str]:
-    return [term for piece in _BETWEEN_TERMS.split(terms) if (term := fold(piece.strip().strip('[]"“”')))]
+    return [term for piece in BETWEEN_TERMS.split(terms) if (term := fold(piece.strip().strip('[]"“”')))]

@@ -23,6 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("what to look for").add_argument
     add("--aspects", nargs="+", action="extend", metavar="TERM",
         help='your own terms, or a file with a topic on each line: "staff: waiter, waitress"')  # fmt: skip
+    add("--topics", nargs="?", const=True, metavar="NAMES",
+        help='sort results into topics: "price, staff", a file, or alone for the model\'s own')  # fmt: skip
+    add("--implicit", action=argparse.BooleanOptionalAction,
+        help="add opinions whose subject is not named (default: with --topics)")  # fmt: skip
+    add("--per-opinion", action="store_true", help="a result for each pair of aspect and opinion")
     add(
         "--min-score", type=float, metavar="P", help="set aside and count results that score below P (0 to 1)"
     )

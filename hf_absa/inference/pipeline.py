@@ -1,6 +1,7 @@
 """The `aspect-sentiment` task."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from ..core import AbsaError, Segment, located
 from ..models.architectures import find_architecture
 from ..models.base import AbsaConfig, AbsaModel, AbsaOutput, AbsaProcessor, Pass
 from ..models.base.inputs import Request, read_input
+from .asking import KEYWORDS, Asked, read_keywords
 from .batching import batches, one_ahead, windows
 from .onednn import use_onednn
 from .results import Entry, assemble, read_output
@@ -21,8 +23,9 @@ _SEGMENTS_IN_A_JOB = 512
 
 class Options(NamedTuple):
     batch_size: int
-    top_k: int | None
-    opinions: bool
+    asked: Asked
+    switches: dict[str, Any]
+    """What the model is given with every batch."""
 
 
 class Job(NamedTuple):
@@ -48,6 +51,9 @@ class AspectSentimentPipeline(Pipeline):
         aspects: for the inputs that have none of their own: terms, or `(start, end)` pairs.
         top_k: None adds every label's probability under `scores`, and a number above 1 that many.
         opinions: add each aspect's opinion words. By default, models that extract aspects do.
+        implicit: add an entry for each opinion whose subject is not named.
+        per_opinion: give an entry to each pair of aspect and opinion, with its own label.
+        topics: names, a mapping from name to description or example words, or True for the model's own.
         batch_size: the most sequences that go through the encoder at once.
     """
 
@@ -88,8 +94,8 @@ class AspectSentimentPipeline(Pipeline):
         return self.model.config.gives_opinions
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        if unknown := sorted(options.keys() - {"aspects", "top_k", "opinions", "batch_size", "num_workers"}):
-            raise TypeError(f"Expected aspects, top_k, opinions or batch_size, received {unknown[0]!r}.")
+        if unknown := sorted(options.keys() - {*KEYWORDS, "num_workers"}):
+            raise TypeError(f"Expected {', '.join(KEYWORDS[:-1])} or batch_size, received {unknown[0]!r}.")
         for name in ("top_k", "batch_size"):
             if (value := options.get(name)) is not None and not (isinstance(value, int) and value > 0):
                 raise AbsaError(f"Expected {name} to be None or a whole number above 0, received {value!r}.")
@@ -99,13 +105,9 @@ class AspectSentimentPipeline(Pipeline):
         given = self._preprocess_params | self._sanitize_parameters(**kwargs)[0]
         aspects = given.get("aspects") if aspects is None else aspects
         aspects = list(aspects) if isinstance(aspects, Iterator) else aspects
-        if given.get("opinions") and not self.gives_opinions:
-            raise AbsaError("This model has no opinion head, so it cannot give opinion words.")
-        options = Options(
-            given.get("batch_size") or self._batch_size or (32 if self.device.type == "cpu" else 256),
-            given.get("top_k", 1),
-            given.get("opinions", self.extracts and self.gives_opinions),
-        )
+        asked = read_keywords(given, self.model.config)
+        batch_size = given.get("batch_size") or self._batch_size or (32 if self.device.type == "cpu" else 256)
+        options = Options(batch_size, asked, self._switches(asked, batch_size))
         if isinstance(inputs, str | bytes | Mapping) or not isinstance(
             inputs, Iterable | torch.utils.data.Dataset
         ):
@@ -115,15 +117,28 @@ class AspectSentimentPipeline(Pipeline):
         results = self._stream(inputs, aspects, options)
         return results if isinstance(inputs, Iterator) else list(results)
 
+    def _switches(self, asked: Asked, batch_size: int) -> dict[str, Any]:
+        wants_pairs = asked.opinions or asked.implicit or asked.per_opinion or asked.topics
+        switches: dict[str, Any] = {"opinions": True} if asked.opinions else {}
+        switches |= {"pairs": True} if wants_pairs and self.model.config.has_head("opinions") else {}
+        if asked.topics:
+            texts, vectors = list(asked.topics.values()), []
+            with self._predicting():
+                for start in range(0, len(texts), batch_size):
+                    names = self.processor.encode_topics(texts[start : start + batch_size])
+                    vectors.append(
+                        self.model.embed_topics(**self._ensure_tensor_on_device(names, self.device))
+                    )
+            switches["topic_vectors"] = torch.cat(vectors)
+        return switches
+
     def _stream(self, inputs: Any, aspects: Any, options: Options) -> Iterator[list[Entry]]:
-        blank: Entry = dict.fromkeys(["start", "end", "label", "score"] + ["scores"] * (options.top_k != 1))
-        blank |= {"opinions": []} if options.opinions else {}
         # On an accelerator, the CPU prepares the next job meanwhile.
         run = map if self.device.type == "cpu" else one_ahead
         done = 0
         for window in windows(read_input(item, index, aspects) for index, item in enumerate(inputs)):
             entries: list[list[tuple[int | None, Entry]]] = [[] for _ in window]
-            jobs = self.plan(window, first_index=done, size=max(_SEGMENTS_IN_A_JOB, options.batch_size))
+            jobs = self.plan(window, first_index=done, options=options)
             for prepared in run(lambda job: self.preprocess(job, options=options), jobs):
                 for batch in prepared:
                     for row, aspect, entry in self.postprocess(
@@ -131,22 +146,23 @@ class AspectSentimentPipeline(Pipeline):
                     ):
                         entries[batch.owners[row]].append((aspect, entry))
             for request, own in zip(window, entries, strict=True):
-                yield assemble(request, own, blank=blank)
+                yield assemble(request, own, options.asked)
             done += len(window)
 
-    def plan(self, window: Sequence[Request], *, first_index: int, size: int) -> Iterator[Job]:
+    def plan(self, window: Sequence[Request], *, first_index: int, options: Options) -> Iterator[Job]:
         """Cut the inputs into segments, and group those by length."""
+        size, implicit = max(_SEGMENTS_IN_A_JOB, options.batch_size), options.asked.implicit
         segments: dict[bool, list[tuple[int, Segment]]] = {False: [], True: []}
         for place, (example, answers) in enumerate(window):
-            extract = answers is None
+            extract = answers is None and self.extracts
             with located(f"Input {first_index + place}"):
-                if extract and not self.extracts:
+                if answers is None and not (extract or implicit):
                     raise AbsaError(
                         'this model cannot find aspects by itself. Pass them, as in aspects=["food"], '
                         "or use model=hf_absa.starter()."
                     )
                 segments[extract] += [
-                    (place, s) for s in self.processor.segment(example) if extract or s.aspects
+                    (place, s) for s in self.processor.segment(example) if extract or implicit or s.aspects
                 ]
         for extract, group in segments.items():
             group.sort(key=lambda pair: len(pair[1].text))
@@ -157,9 +173,7 @@ class AspectSentimentPipeline(Pipeline):
         encoded = self.processor.encode(self.processor.prepare([segment for _, segment in job.segments]))
         owners = [owner for (owner, _), group in zip(job.segments, encoded, strict=True) for _ in group]
         passes = [item for group in encoded for item in group]
-        switches = {
-            name: True for name, on in (("extract", job.extract), ("opinions", options.opinions)) if on
-        }
+        switches = options.switches | ({"extract": True} if job.extract else {})
         prepared = []
         for indices in batches(passes, options.batch_size):
             chosen = [passes[index] for index in indices]
@@ -168,16 +182,21 @@ class AspectSentimentPipeline(Pipeline):
             )
         return prepared
 
-    def _forward(self, batch: Batch) -> AbsaOutput:  # type: ignore[override]
+    @contextmanager
+    def _predicting(self) -> Iterator[None]:
         if self.model.training:
             self.model.eval()
         with self.device_placement(), torch.inference_mode():
+            yield
+
+    def _forward(self, batch: Batch) -> AbsaOutput:  # type: ignore[override]
+        with self._predicting():
             return self.model(**self._ensure_tensor_on_device(batch.inputs, self.device))
 
     def postprocess(  # type: ignore[override]
         self, output: AbsaOutput, *, batch: Batch, options: Options
     ) -> Iterator[tuple[int, int | None, Entry]]:
-        return read_output(output, batch.passes, self.model.config, options.top_k)
+        return read_output(output, batch.passes, self.model.config, options.asked)
 
     def save_pretrained(self, save_directory: str | PathLike, **kwargs: Any) -> None:
         """The stock method leaves the processor out, and makes the checkpoint demand `trust_remote_code`."""

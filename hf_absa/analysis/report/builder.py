@@ -17,6 +17,7 @@ from .variants import group_variants
 # Bytes. The quotes get whatever the rest leaves of the whole.
 DATA_BUDGET, ASPECT_BUDGET, SPLIT_BUDGET = 4_400_000, 1_200_000, 1_200_000
 MAX_VARIANTS = 12
+UNNAMED, NO_TOPIC = "(not named)", "(no topic)"
 
 
 class Report:
@@ -38,8 +39,9 @@ class Report:
             tally["reviews"] += 1
             tally["silent"] += not findings
         for finding in findings:
-            spelling = " ".join(PlainText(finding["aspect"]).text.split())
-            name, label = finding.get("topic") or spelling, self._labels[finding["label"]]
+            spelling = " ".join(PlainText(finding["aspect"] or UNNAMED).text.split())
+            unsorted = NO_TOPIC if "topic_score" in finding else spelling
+            name, label = finding.get("topic") or unsorted, self._labels[finding["label"]]
             self._counts[name][label] += 1
             self._spellings[name][spelling] += 1
             for tally in tallies:

@@ -17,11 +17,14 @@ _SPACE = re.compile(r"\s+")
 
 def quote(text: str, finding: Mapping[str, Any]) -> list[int | str]:
     """Kinds and pieces in turn. Pieces are sent, since JavaScript counts characters in another way."""
-    start, end = finding["start"], min(finding["end"], finding["start"] + _MAX_ASPECT)
+    is_named = finding["start"] is not None
+    # An unnamed subject is quoted around its opinion or, with no words at all, from the start.
+    centre = finding if is_named else next(iter(finding.get("opinions") or ()), {"start": 0, "end": 0})
+    start, end = centre["start"], min(centre["end"], centre["start"] + _MAX_ASPECT)
     first, last = _left_edge(text, start), _right_edge(text, end)
     kinds = [PLAIN] * (last - first)
     marks = [(opinion["start"], opinion["end"], OPINION) for opinion in finding.get("opinions") or ()]
-    for left, right, kind in [*marks, (start, end, ASPECT)]:
+    for left, right, kind in [*marks, *[(start, end, ASPECT)] * is_named]:
         left, right = max(left, first) - first, min(right, last) - first
         if left < right:
             kinds[left:right] = [kind] * (right - left)

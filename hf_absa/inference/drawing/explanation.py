@@ -7,6 +7,7 @@ from typing import Any
 
 from ...core import AbsaError
 from ...models.base.inputs import read_input
+from ..asking import Asked
 from ..loading import load_predictor
 from ..pipeline import Options
 from .svg import Panel, draw
@@ -54,9 +55,9 @@ def explain(
     if absent := [answer for answer in request.answers or () if isinstance(answer, str)]:
         raise AbsaError(f"The aspect {absent[0]!r} is not in the text.")
     absa = load_predictor(model)
-    options = Options(batch_size=1, top_k=1, opinions=False)
+    options = Options(batch_size=1, asked=Asked(), switches={})
     panels = []
-    for job in absa.plan([request], first_index=0, size=MAX_CHARACTERS):
+    for job in absa.plan([request], first_index=0, options=options):
         for batch in absa.preprocess(job, options=options):
             [item], output = batch.passes, absa._forward(batch)
             graph = absa.processor.graph_used(item, output.details or {})

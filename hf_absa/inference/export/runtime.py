@@ -58,8 +58,8 @@ class ExportedPipeline(AspectSentimentPipeline):
 
 def weighted_parts(model: AbsaModel) -> Iterator[tuple[str, nn.Module]]:
     for name, child in model.named_children():
-        if isinstance(child, nn.ModuleList):
-            yield from ((f"{name}.{index}", layer) for index, layer in enumerate(child))
+        if isinstance(child, nn.ModuleList | nn.ModuleDict):
+            yield from ((f"{name}.{key}", layer) for key, layer in child.named_children())
         elif next(child.parameters(), None) is not None:
             yield name, child
 

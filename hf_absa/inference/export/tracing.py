@@ -34,7 +34,7 @@ def recording(model: AbsaModel) -> Iterator[Calls]:
 
 
 def trace(part: nn.Module, calls: list[Call], file: Path) -> None:
-    """An axis is dynamic if its size differs between the calls."""
+    """An axis is dynamic if its size differs between the calls, or if a linear layer does not care for it."""
     # The largest batch is padded, so that no shortcut for a full mask gets traced.
     example = max(calls, key=lambda call: sum(value.numel() for value in call.values()))
     is_uniform = all(len({value.shape for value in call.values()}) == 1 for call in calls)
@@ -43,6 +43,7 @@ def trace(part: nn.Module, calls: list[Call], file: Path) -> None:
             axis: "passes" if axis == 0 else f"{'axis' if is_uniform else name}_{axis}"
             for axis in range(value.ndim)
             if len({call[name].shape[axis] for call in calls}) > 1
+            or (isinstance(part, nn.Linear) and axis < value.ndim - 1)
         }
         for name, value in example.items()
     }

@@ -29,6 +29,7 @@ _CHECKED = [
         ["check-in", "room", "shower", "pool", "breakfast"],
     ),
 ]
+_TOPICS = ["food", "service", "value for money"]
 _TOLERANCE = {False: 1e-3, True: 0.1}
 _LEAST_QUANTISED_BYTES = 256 * 1024
 
@@ -70,6 +71,8 @@ def _write(original: AspectSentimentPipeline, folder: Path, *, int8: bool) -> No
                 original(inputs[:size], opinions=opinions)
             if original.extracts:
                 original([text for text, _ in _TRACED[:size]])
+            if model.config.has_head("topics"):
+                original(inputs[:size], topics=_TOPICS[:size])
     parts: dict[str, list[dict[str, Any]]] = {}
     for (name, arguments), recorded in calls.items():
         graphs = parts.setdefault(name, [])
@@ -133,12 +136,16 @@ def _difference(
     inputs: list[Any] = [{"text": text, "aspects": aspects} for text, aspects in _CHECKED]
     texts = [text for text, _ in _CHECKED] * original.extracts
     gaps = []
+    keywords: dict[str, Any] = (
+        {"topics": _TOPICS[1:], "implicit": False} if original.model.config.has_head("topics") else {}
+    )
     for batch_size in (1, 32):
         expected, received = (
-            side(inputs, top_k=None, batch_size=batch_size) for side in (original, exported)
+            side(inputs, top_k=None, batch_size=batch_size, **keywords) for side in (original, exported)
         )
         for first, second in zip(chain(*expected), chain(*received), strict=True):
             gaps.append(max(abs(score - second["scores"][label]) for label, score in first["scores"].items()))
+            gaps[-1] = max(gaps[-1], abs(first.get("topic_score", 0) - second.get("topic_score", 0)))
     found = [
         [[entry["aspect"] for entry in entries] for entries in side(texts)] for side in (original, exported)
     ]
