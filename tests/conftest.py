@@ -72,7 +72,7 @@ def quads_checkpoint(made_once, encoders):
             "--weight_averaging=0",
         ]
         start = ["train", "--task=quads", f"--encoder={encoders / 'wordpiece'}", f"--output_dir={folder}"]
-        assert main([*start, *data, *plan, "--disable_tqdm"]) == 0
+        assert main([*start, *data, *plan, "--disable_tqdm=true"]) == 0
 
     return made_once("trained-quads", train)
 

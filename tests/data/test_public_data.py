@@ -33,6 +33,29 @@ def test_labelled_aspects_of_each_split(public_data, name, counts):
     assert [len(labelled(data[split])) for split in ("train", "validation", "test")] == counts
 
 
+@pytest.mark.parametrize(
+    ("name", "counts", "marks"),
+    [
+        ("aste-rest14", [2338, 577, 994], "aspects opinions"),
+        ("aste-lap14", [1460, 346, 543], "aspects opinions"),
+        ("aste-rest15", [1013, 249, 485], "aspects opinions"),
+        ("aste-rest16", [1394, 339, 514], "aspects opinions"),
+        ("acos-rest", [2484, 261, 916], "aspects implicit opinions topics"),
+        ("acos-lap", [4172, 440, 1161], "aspects implicit opinions topics"),
+        ("asqp-rest15", [1354, 347, 795], "aspects implicit opinions topics"),
+        ("asqp-rest16", [1989, 507, 799], "aspects implicit opinions topics"),
+        ("mams-topics", [7090, 888, 901], "implicit topics"),
+        ("rest16-topics", [2271, 236, 859], "aspects implicit topics"),
+        ("rest16-es", [2442, 276, 1072], "aspects implicit topics"),
+        ("rest16-nl", [1680, 180, 613], "aspects implicit topics"),
+    ],
+)
+def test_results_of_each_split_and_what_they_mark(public_data, name, counts, marks):
+    data = load_absa(name)
+    assert [sum(map(len, data[split]["aspects"])) for split in ("train", "validation", "test")] == counts
+    assert data["train"][0]["marks"] == marks.split()
+
+
 def test_a_benchmark_and_its_file_are_split_and_fingerprinted_alike(public_data):
     data = load_absa("twitter")
     sides = hold_out(load_absa(public_data / "twitter/train.raw")["train"])

@@ -70,7 +70,7 @@ def test_a_given_aspect_always_has_an_entry(absa):
 
 def test_topics_go_by_their_names_and_not_their_places(absa):
     [first], [second] = (
-        absa(SOUP, topics=names) for names in (["Food", "price"], ["noodles", "price", "Food"])
+        absa(SOUP, topics=names) for names in (["Food", "price"], ["service", "price", "Food"])
     )
     assert first["topic"] == second["topic"] == "Food"
     assert first["topic_score"] == pytest.approx(second["topic_score"], abs=1e-5)

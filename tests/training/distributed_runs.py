@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import torch
 from datasets import Dataset
+from transformers import pipeline
 
 from hf_absa import AbsaTrainer, YoroTrainer, load_absa
 from hf_absa.cli import main
@@ -62,7 +63,27 @@ def fit(encoders, folder, case, *, ranks, kind=YoroTrainer):
     }
 
 
-def run_all(encoders, folder):
+def fit_quads(encoders, folder, *, ranks):
+    model, processor = tiny.build(encoders, "all-heads")
+    data = load_absa(tiny.OPINIONS_FILE, processor, task="quads")["train"]
+    sizes = {f"per_device_{side}_batch_size": GLOBAL_BATCH // ranks for side in ("train", "eval")}
+    arguments = tiny.arguments(folder, num_train_epochs=2, **sizes, **SGD)
+    trainer = YoroTrainer(model, arguments, processing_class=processor, train_dataset=data)
+    trainer.train()
+    return model.state_dict()
+
+
+def score_quads(checkpoint, folder):
+    """Two texts have lost a result each, and fall to different ranks."""
+    absa = pipeline("aspect-sentiment", model=str(checkpoint))
+    data = load_absa(tiny.OPINIONS_FILE, absa.processor, task="quads")["train"]
+    data = data.map(lambda row, at: {"aspects": row["aspects"][: 1 if at < 2 else None]}, with_indices=True)
+    data = data.remove_columns(["segments", "graph_settings"])
+    metrics = YoroTrainer(absa.model, tiny.arguments(folder), processing_class=absa.processor).evaluate(data)
+    return metrics["eval_quad_precision"], metrics["eval_quad_recall"]
+
+
+def run_all(encoders, folder, quads_checkpoint):
     seen = {}
     # No process group exists yet, as at the top of a user's script.
     with patch.object(SpacyParser, "parse", autospec=True, side_effect=SpacyParser.parse) as parse:
@@ -78,6 +99,8 @@ def run_all(encoders, folder):
             assert main(train_command(encoders, name, folder / f"{name}-bf16", max_steps=2)) == 0
     seen |= {case: fit(encoders, folder / "fit", case, ranks=2) for case in CASES}
     seen["ungathered"] = fit(encoders, folder / "fit", "yoro", ranks=2, kind=AbsaTrainer)
+    seen["quads"] = fit_quads(encoders, folder / "fit", ranks=2)
+    seen["quad_scores"] = score_quads(quads_checkpoint, folder / "fit")
     torch.save(seen, folder / f"rank-{os.environ['RANK']}.pt")
 
 

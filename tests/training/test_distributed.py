@@ -11,16 +11,16 @@ from transformers import pipeline
 
 from hf_absa import AbsaError, AbsaTrainer
 from tests import tiny
-from tests.training.distributed_runs import ARCHITECTURES, CASES, fit
+from tests.training.distributed_runs import ARCHITECTURES, CASES, fit, fit_quads
 from tests.training.launching import CONFIGS, launch
 
 CLOSE = {"atol": 1e-5, "rtol": 0}
 
 
 @pytest.fixture(scope="module")
-def folder(made_once, encoders):
+def folder(made_once, encoders, quads_checkpoint):
     def fill(folder):
-        result = launch("tests.training.distributed_runs", encoders, folder)
+        result = launch("tests.training.distributed_runs", encoders, folder, quads_checkpoint)
         assert result.returncode == 0, result.stderr[-8000:]
 
     return made_once("distributed", fill)
@@ -50,6 +50,17 @@ def test_two_processes_match_one(ranks, alone, encoders, case):
         assert rank[case]["metrics"] == pytest.approx(expected["metrics"], abs=1e-5)
         for found, wanted in zip(rank[case]["losses"], expected["losses"], strict=True):
             assert found == pytest.approx(wanted, rel=1e-4, abs=1e-4)
+
+
+def test_two_processes_learn_quadruples_as_one_does(ranks, encoders, tmp_path):
+    expected = fit_quads(encoders, tmp_path, ranks=1)
+    assert distance(expected, tiny.build(encoders, "all-heads")[0].state_dict()) > 1e-3
+    for rank in ranks:
+        assert_close(rank["quads"], expected, **CLOSE)
+
+
+def test_every_rank_scores_the_quadruples_of_all(ranks):
+    assert [rank["quad_scores"] for rank in ranks] == [pytest.approx((17 / 19, 1))] * 2
 
 
 def test_the_batches_were_uneven(ranks, alone):
