@@ -31,10 +31,12 @@ NATIVE = [
 ]
 QUADRUPLES = {
     "acos.tsv": f"{TEXT}\t1,2 food 0 3,4\t-1,-1 price 0 5,7\n",
-    "asqp.txt": f"{TEXT}####[['soup', 'food', 'negative', 'cold'], ['NULL', 'price', 'negative', 'too dear']]\n",
+    "asqp.txt": f"{TEXT}####[['soup', 'food', 'negative', 'cold'], "
+    "['NULL', 'price', 'negative', 'too dear']]\n",
     "memd.json": json.dumps([{"raw_words": TEXT, "quadruples": MEMD}], indent=1),
     "native.jsonl": json.dumps({"text": TEXT, "aspects": NATIVE}),
-    "own.csv": f"Text;Aspect;Opinion;Topic;Label\n{TEXT};soup;cold;food;negative\n{TEXT}; ;too dear;price;negative\n",
+    "own.csv": f"Text;Aspect;Opinion;Topic;Label\n{TEXT};soup;cold;food;negative\n"
+    f"{TEXT}; ;too dear;price;negative\n",
 }
 
 

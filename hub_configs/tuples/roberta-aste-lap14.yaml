@@ -1,0 +1,4 @@
+base: minilm-aste-lap14
+encoder: FacebookAI/roberta-base
+freeze_embeddings: true
+num_train_epochs: 10

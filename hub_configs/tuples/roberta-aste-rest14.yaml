@@ -1,0 +1,4 @@
+base: minilm-aste-rest14
+encoder: FacebookAI/roberta-base
+freeze_embeddings: true
+num_train_epochs: 8
