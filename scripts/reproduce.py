@@ -76,7 +76,7 @@ def _kept(scores: dict[str, Any]) -> dict[str, float]:
 
 
 def reproduce(name: str, seed: int, args: argparse.Namespace) -> None:
-    recipe = read_recipe(args.recipes_dir / name) | {"seed": seed}
+    recipe: dict[str, Any] = read_recipe(args.recipes_dir / name) | {"seed": seed}
     record = args.results_dir / name / f"seed-{seed}.json"
     folder = args.runs_dir / name / f"seed-{seed}"
     result = json.loads(record.read_text("utf-8")) if record.exists() else {}

@@ -115,7 +115,7 @@ def run_job(
             with writing(page.name):
                 page.stream.write(html.encode())
     if options.is_detailed and output and output.folder:
-        names = (topics.described or dict.fromkeys(predictor.model.config.topics, ())) if topics else None
+        names = (topics.described or {name: [] for name in predictor.model.config.topics}) if topics else None
         _write_meta(output.name, reviews, names, options)
     return summary
 

@@ -1,4 +1,6 @@
 base: minilm-acos-lap
 encoder: sentence-transformers/all-mpnet-base-v2
 freeze_embeddings: true
-num_train_epochs: 6
+per_device_train_batch_size: 32
+learning_rate: 8.0e-5
+num_train_epochs: 8

@@ -42,7 +42,7 @@ def test_save_and_load(encoders, variant, tmp_path):
 
 def test_a_checkpoint_holds_no_pickle(checkpoint, variant):
     assert {file.suffix for file in checkpoint(variant).iterdir()} == {".json", ".safetensors", ".md", ".py"}
-    assert json.loads((checkpoint(variant) / "config.json").read_bytes())["format_version"] == 1
+    assert json.loads((checkpoint(variant) / "config.json").read_bytes())["format_version"] == 2
 
 
 def test_padding_changes_nothing(encoders, variant):

@@ -51,7 +51,7 @@ def test_offsets_in_characters_stay_as_they_are(terms):
 
 
 def test_choices_leave_the_regions_labels_as_topics(read):
-    [example] = read((FILES / "label_studio_choices.json").read_bytes()).examples
+    [example] = read((FILES / "label_studio_choices.json").read_bytes(), task="topics").examples
     assert [aspect.topic for aspect in example.aspects] == ["Food", "Drink"]
 
 

@@ -55,8 +55,8 @@ def _mention(item: Any, names: Sequence[str], group: Any) -> Mention:
             # Our own results give a term that is absent with no offsets either, but name it.
             is_null = bool(keys.keys() & {"start", "aspect", "term"} or details["topic"])
             details["is_unnamed"] = is_null and start is None and end is None and term in (None, "NULL")
-        case [str(topic), str(label), str(term)] if label_key(label) in (*POLARITIES, CONFLICT):
-            return worded_mention(term, topic, label)
+        case [str(topic), str(side), str(words)] if label_key(side) in (*POLARITIES, CONFLICT):
+            return worded_mention(words, topic, side)
         case [_, _, _]:
             start, end, label = item
         case [str(), _]:

@@ -113,7 +113,7 @@ def _detail_roles(table: Table, options: ReadOptions, roles: Mapping[str, int]) 
     for role, names in DETAIL_NAMES.items():
         if name := getattr(options, f"{role}_column", None):
             found[role] = named_column(table, name, f"--{role}_column")
-        elif (at := table.find_column(names)) not in (None, *roles.values()):
+        elif (at := table.find_column(names)) is not None and at not in roles.values():
             found[role] = at
     if "opinion" in found and column_key(table.columns[found["opinion"]]) != column_key("opinion_spans"):
         cells = sample_columns(table)
@@ -178,8 +178,8 @@ def _aspect_row(line: int, cells: Mapping[str, Any], names: Sequence[str]) -> Re
     # Without a column for details, a label beside an empty aspect is more likely a slip.
     is_empty = bool(label) and mention == Mention(label=label) and bool(cells.keys() & {"topic", "opinion"})
     details = read_details(cells.get("topic"), cells.get("opinion"))
-    mentions = () if mention == Mention() or mention.term == "noaspectterm" else (mention,)
-    mentions = tuple(replace(item, is_unnamed=is_null or is_empty, **details) for item in mentions)
+    is_absent = mention == Mention() or mention.term == "noaspectterm"
+    mentions = () if is_absent else (replace(mention, is_unnamed=is_null or is_empty, **details),)
     is_detailed = is_empty or bool(details["opinions"])
     return Record(line, text, mentions, _parse(cells, text), partial=True, is_detailed=is_detailed)
 

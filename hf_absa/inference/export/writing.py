@@ -11,7 +11,7 @@ from ...core import AbsaError, import_extra
 from ...io.destination import writing
 from ...models.base.checkpoint_format import FORMAT_VERSION
 from ..pipeline import AspectSentimentPipeline
-from .runtime import MANIFEST, ExportedPipeline, is_exported, load_exported
+from .runtime import MANIFEST, ExportedPipeline, is_exported, load_exported, weighted_parts
 from .tracing import Call, recording, trace
 
 _TRACED = [
@@ -73,9 +73,10 @@ def _write(original: AspectSentimentPipeline, folder: Path, *, int8: bool) -> No
                 original([text for text, _ in _TRACED[:size]])
             if model.config.has_head("topics"):
                 original(inputs[:size], topics=_TOPICS[:size])
-    parts: dict[str, list[dict[str, Any]]] = {}
+    # A part that only training calls gets no graph.
+    parts: dict[str, list[dict[str, Any]]] = {name: [] for name, _ in weighted_parts(model)}
     for (name, arguments), recorded in calls.items():
-        graphs = parts.setdefault(name, [])
+        graphs = parts[name]
         file = folder / f"{name}{f'-{len(graphs) + 1}' if graphs else ''}.onnx"
         if name == "encoder" and hasattr(model.config.encoder_config, "num_attention_heads"):
             _trace_and_fuse(model.encoder, recorded, file)
