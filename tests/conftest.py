@@ -70,6 +70,8 @@ def quads_checkpoint(made_once, encoders):
             "--learning_rate=5e-3",
             "--dropout=0",
             "--weight_averaging=0",
+            "--whole_text_words=64",
+            "--context_words=64",
         ]
         start = ["train", "--task=quads", f"--encoder={encoders / 'wordpiece'}", f"--output_dir={folder}"]
         assert main([*start, *data, *plan, "--disable_tqdm=true"]) == 0

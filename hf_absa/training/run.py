@@ -61,7 +61,7 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
         # The other ranks wait, and then find the parses in the cache.
         with early.main_process_first(desc="parsing"):
             data = _load_data(run, recipe, early.seed) if data is None else data
-            recipe = _for_task(recipe, run, architecture, marked_in(data["train"])[0])
+            recipe = _for_task(recipe, run, architecture, data["train"])
             set_seed(early.seed)
             model, processor = _load_model(run, recipe, architecture, attached_settings(data["train"]))
             splits = [
@@ -106,10 +106,10 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
 
 
 def _for_task(
-    recipe: Mapping[str, Any], run: RunOptions, architecture: Architecture, marked: frozenset[str]
+    recipe: Mapping[str, Any], run: RunOptions, architecture: Architecture, train: Dataset
 ) -> Mapping[str, Any]:
     """A checkpoint keeps its own heads and settings, and gains the heads that the task needs."""
-    task = recipe.get("task") or "polarity"
+    task, marked = recipe.get("task") or "polarity", marked_in(train)[0]
     if task != "polarity" and architecture.name != "yoro":
         raise AbsaError(
             f"The task {task} needs --architecture yoro, and {architecture.name} only classifies."
@@ -119,7 +119,7 @@ def _for_task(
         {"opinions", "topics"} & {*recipe.get("heads", getattr(config, "heads", ()))}
     ):
         check_data(task, marked, run.dataset)
-    settings = task_settings(task, marked)
+    settings = task_settings(task, marked, train["text"])
     if config is not None and settings:
         settings = {"heads": list(dict.fromkeys([*config.heads, *settings["heads"]]))}
     return settings | dict(recipe)

@@ -7,6 +7,7 @@ from ..core import AbsaError, Example
 from ..inference import AspectSentimentPipeline
 from ..metrics.tuples import as_aspect
 from ..models.base import AbsaConfig
+from ..text.segmentation import MAX_WINDOW_WORDS, segment_text
 
 _NEEDS = {
     "polarity": ["aspects"],
@@ -21,6 +22,8 @@ _SUCH_AS = {
     "topics": "rest16-topics or acos-rest",
 }
 _CONTEXT_WORDS = 64
+_SAMPLED_TEXTS = 1000
+_LEAST_SHARE_OF_REVIEWS = 0.2
 
 
 def check_data(task: str, marked: Collection[str], source: object) -> None:
@@ -32,15 +35,21 @@ def check_data(task: str, marked: Collection[str], source: object) -> None:
             )
 
 
-def task_settings(task: str, marked: Collection[str]) -> dict[str, Any]:
+def task_settings(task: str, marked: Collection[str], texts: Sequence[str]) -> dict[str, Any]:
     """What a new YORO takes for a task, unless the recipe says otherwise."""
     if task == "polarity":
         return {}
     heads = ["syntax", "spans", *["extraction"] * (task == "aspects" or "aspects" in marked)]
     heads += [name for name in _NEEDS[task] if name != "aspects"]
-    return {"heads": heads, "context_words": _CONTEXT_WORDS} | (
-        {"opinion_weight": 0.0} if "opinions" in heads else {}
-    )
+    # A model that has met only single sentences misses much of what a longer passage says.
+    reading = {"context_words": _CONTEXT_WORDS} if _has_reviews(texts) else {"whole_text_words": 0}
+    return {"heads": heads} | reading | ({"opinion_weight": 0.0} if "opinions" in heads else {})
+
+
+def _has_reviews(texts: Sequence[str]) -> bool:
+    sample = texts[:: len(texts) // _SAMPLED_TEXTS + 1]
+    cut = (segment_text(text, (), whole_words=0, window_words=MAX_WINDOW_WORDS) for text in sample)
+    return sum(len(sentences) > 1 for sentences in cut) >= _LEAST_SHARE_OF_REVIEWS * len(sample)
 
 
 def richest_task(config: AbsaConfig, marked: Collection[str]) -> str | None:

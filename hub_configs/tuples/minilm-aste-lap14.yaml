@@ -2,3 +2,6 @@ architecture: yoro
 encoder: sentence-transformers/all-MiniLM-L6-v2
 dataset: aste-lap14
 task: triplets
+# A benchmark scores each text as one, even where it has several sentences.
+whole_text_words: 64
+context_words: 64

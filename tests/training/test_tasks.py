@@ -63,6 +63,19 @@ def test_neighbouring_sentences_share_a_passage_and_each_is_read_once():
     assert [segment.text.count("filthy") for segment in segments] == [7, 7, 6]
 
 
+@pytest.mark.parametrize(("reviews", "expected"), [(0, (0, 0)), (1, (0, 0)), (4, (64, 64))])
+def test_only_a_model_that_meets_whole_reviews_reads_passages(reviews, expected, encoders, tmp_path):
+    ends = [" We loved it."] * reviews + [""] * (10 - reviews)
+    rows = (
+        f"Soup {n} was tasty.{end},Soup,tasty,{'positive' if n % 2 else 'negative'}"
+        for n, end in enumerate(ends)
+    )
+    (file := tmp_path / "soups.csv").write_text("\n".join(["text,aspect,opinion,label", *rows]))
+    recipe = {"encoder": str(encoders / "wordpiece"), "dataset": str(file), "task": "triplets"}
+    settings = run_recipe(recipe | QUICK | {"output_dir": str(tmp_path / "out")}).processing_class.settings
+    assert (settings.whole_text_words, settings.context_words) == expected
+
+
 def test_mixed_rows_say_what_their_own_source_marks_and_spare_the_held_out_texts():
     opinions, plain = load_absa(tiny.OPINIONS_FILE), load_absa(tiny.TRAIN_FILE)
     opinions["test"] = plain["train"].select([0]).map(lambda item: {"text": item["text"].upper()})
