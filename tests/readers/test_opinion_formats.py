@@ -58,6 +58,12 @@ def tuples(example):
     ]
 
 
+def test_a_title_above_quadruples_is_no_text(tmp_path):
+    reading = read(tmp_path, "acos.tsv", "Our quadruples\n" + QUADRUPLES["acos.tsv"])
+    assert [example.text for example in reading.examples] == [TEXT]
+    assert reading.notes() == ["Lines with no quadruple, left out: 1."]
+
+
 @pytest.mark.parametrize("name", QUADRUPLES)
 def test_quadruples_read_alike_and_survive_preparing(tmp_path, name):
     [example] = read(tmp_path, name, QUADRUPLES[name]).examples

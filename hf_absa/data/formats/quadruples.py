@@ -9,7 +9,7 @@ from ...core import POLARITIES, AbsaError, Span
 from ...io.cells import as_text, shorten
 from ...io.text import read_lines
 from ...text.locate import Mention
-from .records import Found, Record, attempt, split_at_spaces, word_range
+from .records import Found, LeftOut, Record, attempt, split_at_spaces, word_range
 
 _QUADRUPLE = re.compile(r"(-?\d{1,9}),(-?\d{1,9}) (\S+) ([012]) (-?\d{1,9}),(-?\d{1,9})")
 LINE = re.compile(rf"[^\t]+(\t{_QUADRUPLE.pattern} *)+\s*")
@@ -17,8 +17,10 @@ LINE = re.compile(rf"[^\t]+(\t{_QUADRUPLE.pattern} *)+\s*")
 
 def read_acos(path: Path, encoding: str | None) -> Iterator[Found]:
     for number, line in read_lines(path, encoding):
-        if line.strip():
+        if "\t" in line.strip():
             yield attempt(number, _acos_record, *line.strip().split("\t"))
+        elif line.strip():
+            yield LeftOut("Lines with no quadruple")
 
 
 def _acos_record(line: int, text: str, *items: str) -> Record:
