@@ -106,7 +106,7 @@ def test_others_of_those_kinds(scored, content, texts):
         (json.dumps({"new": [{"text": SOUP}], "old": [{"text": STAFF}]}), r"\['new', 'old'\].*--sheet"),
         ('{"text": "a", "x": ' + "[" * 5000 + "]" * 5000 + "}", "The limit is 100 levels"),
         ('[{"text": "a", "x": ' + "[" * 500 + "]" * 500 + "}]", "The limit is 100 levels"),
-        (gzip.compress(b"text\nGreat food\n" * 99)[:-20], "Cannot unpack .*in.csv"),
+        (gzip.compress(b"text\nGreat food\n" * 99, mtime=0)[:-20], "Cannot unpack .*in.csv"),
         (b"text\n" + "Crème\n".encode() * 30_000 + b"\xff\n", "line 30002: this is not utf-8"),
     ],
     ids=lambda value: str(value)[:30],
