@@ -1,6 +1,8 @@
-"""The starter's model-labelled reviews, with opinions and topics. Run it on some files to check them.
+"""The starter's model-labelled texts. Run it on some files of `reviews/` to check them.
 
-A file is one subject. Its topics come first, each with a key, its names and a description:
+A file of `sentences/` marks only aspects, as `[term|+]`, `[term|0]` or `[term|-]`.
+
+A file of `reviews/` is one subject. Its topics come first, each with a key, names and a description:
 
     @staff: staff, service, the team | how the people who work there treat you
 
@@ -19,9 +21,10 @@ from typing import NamedTuple
 from hf_absa.core import POLARITIES, Aspect, Example, Span, check_span
 
 _MARKUP = re.compile(r"\[(?P<term>[^][{}|]+)\]|\{(?P<phrase>[^{}|]*)\|(?P<parts>[^{}]+)\}")
+_LABELLED_TERM = re.compile(r"\[([^\[\]|]+)\|([-0+])\]")
 _TERM = re.compile(r"\[([^][]+)\]")
 _PART = re.compile(r"(\d+) ([\w,-]+) ([-0+])")
-_EVERYTHING = frozenset({"aspects", "opinions", "implicit", "topics"})
+EVERYTHING = frozenset({"aspects", "opinions", "implicit", "topics"})
 
 
 class Topic(NamedTuple):
@@ -33,6 +36,24 @@ class Subject(NamedTuple):
     topics: dict[str, Topic]
     """By the keys that its examples use."""
     examples: list[Example]
+
+
+def read_sentences(folder: Path) -> dict[str, list[Example]]:
+    return {
+        file.stem: [_read_sentence(line) for line in file.read_text("utf-8").splitlines() if line.strip()]
+        for file in sorted(folder.glob("*.txt"))
+    }
+
+
+def _read_sentence(line: str) -> Example:
+    text, *marked = _LABELLED_TERM.split(line)
+    aspects = []
+    for term, sign, after in zip(marked[::3], marked[1::3], marked[2::3], strict=True):
+        aspects.append(Aspect(len(text), len(text) + len(term), POLARITIES["-0+".index(sign)]))
+        text += term + after
+    if "[" in text or "|" in text:
+        raise ValueError(f"Broken markup: {line}")
+    return Example(text, tuple(aspects))
 
 
 def read_topics(lines: list[str]) -> dict[str, Topic]:
@@ -82,7 +103,7 @@ def _read_review(line: str, topics: tuple[str, ...]) -> Example:
         raise ValueError("an aspect has no opinion")
     for span in (*terms, *(span for spans, _ in opinions for span in spans)):
         check_span(text, *span)
-    return Example(text, aspects, complete=_EVERYTHING, topics=topics)
+    return Example(text, aspects, complete=EVERYTHING, topics=topics)
 
 
 def _results(

@@ -17,13 +17,14 @@ from .layout import Layout
 from .options import Options, listed
 from .output import open_results, output_format
 from .progress import scored_chunks
+from .proposal import OVERALL, Sample, propose_topics
 from .ranks import Ranks
 from .report import Report, SplitFinder
 from .results import Result, Summary, set_aside
 from .reviews import Reviews
 from .scoring import Scorer
 from .source import open_source
-from .topic_list import read_topics
+from .topic_list import Topics, read_topics
 from .topics import read_terms, topic_files
 
 logger = logging.getLogger(__name__)
@@ -38,12 +39,13 @@ def run_job(
     """Only the first rank writes, and only its summary is filled. `collect` gets each chunk's results."""
     inputs = [source] if isinstance(source, str | PathLike) and source != "-" else []
     outputs = {"--output": options.output, "--report": options.report}
-    refuse_overwriting([*inputs, *topic_files(options.aspects), *topic_files(options.topics)], outputs)
+    read = [*inputs, *topic_files(options.aspects), *topic_files(options.topics)]
+    refuse_overwriting(read, outputs | {"--save-topics": options.save_topics})
     if options.report is not None and Path(options.report).suffix.lower() not in (".html", ".htm"):
         raise AbsaError(f"The report is a web page. Give it a name that ends in .html, not {options.report}.")
     if ranks.size > 1 and not inputs:
         raise AbsaError("Several processes cannot share standard input. Give them a file.")
-    format, summary = output_format(options), Summary(options.min_score)
+    format, summary = output_format(options), Summary(options.min_score, options.is_detailed)
     terms = None if options.aspects is None else read_terms(options.aspects)
     topics = None if options.topics is None or options.topics is False else read_topics(options.topics)
     if topics and any(term.topic for term in terms or ()):
@@ -58,6 +60,7 @@ def run_job(
             table.columns, chosen=chosen, skip=reviews.used_columns, order=options.date_order
         )
         checks = [lambda review: finder.observe(review.values)] if options.report else []
+        checks += [(sample := Sample()).observe] if options.proposes_topics else []
         if format == "xlsx":
             checks.append(lambda review: check_excel_row(review.number, review.values))
         found, splits = reviews.survey(checks), finder.splits()
@@ -70,6 +73,15 @@ def run_job(
             for name in outputs.values()
         )
         predictor = _load_model(options, ranks)
+        if options.proposes_topics:
+            predictor([], topics=[OVERALL])  # Every rank refuses a model without the head.
+            topics = ranks.gather(None if ranks.index else propose_topics(predictor, sample.texts))[0]
+        elif topics and not topics.described:
+            predictor([], topics=True)
+            topics = Topics({name: [] for name in predictor.model.config.topics})
+        if topics and options.save_topics is not None and ranks.index == 0:
+            with open_destination(options.save_topics) as saved, writing(saved.name):
+                saved.stream.write(topics.as_file().encode())
         scorer = Scorer(predictor, terms, options.all_scores, topics, options.implicit, options.per_opinion)
         if options.is_detailed:
             predictor([], **scorer.keywords)  # A head that the model lacks stops the job before any work.
@@ -89,6 +101,7 @@ def run_job(
             return summary
 
         logger.info("%s", reviews.describe(found.rows))
+        summary.could_sort = not (topics or terms) and getattr(predictor, "takes_any_topic", False)
         has = {
             "topic": bool(topics) or any(term.topic for term in terms or ()),
             "topic_score": bool(topics),
@@ -115,8 +128,7 @@ def run_job(
             with writing(page.name):
                 page.stream.write(html.encode())
     if options.is_detailed and output and output.folder:
-        names = (topics.described or {name: [] for name in predictor.model.config.topics}) if topics else None
-        _write_meta(output.name, reviews, names, options)
+        _write_meta(output.name, reviews, topics and topics.described, options)
     return summary
 
 

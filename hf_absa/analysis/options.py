@@ -23,6 +23,7 @@ class Options:
 
     aspects: AspectList | None = None
     topics: TopicList | None = None
+    save_topics: File | None = None
     implicit: bool | None = None
     per_opinion: bool = False
     min_score: float | None = None
@@ -53,6 +54,8 @@ class Options:
             raise AbsaError(f"--batch-size must be at least 1, not {self.batch_size}.")
         if self.split_by and self.report is None:
             raise AbsaError("--split-by shapes the report. Add --report FILE.html.")
+        if self.save_topics is not None and self.topics in (None, False):
+            raise AbsaError("--save-topics writes the job's topics. Add --topics auto.")
         if self.day_first and self.month_first:
             raise AbsaError("Give either --day-first or --month-first.")
         if self.aspect_column is not None and not self.uses_given_aspects:
@@ -61,6 +64,10 @@ class Options:
     @property
     def date_order(self) -> str:
         return "day-first" if self.day_first else "month-first" if self.month_first else ""
+
+    @property
+    def proposes_topics(self) -> bool:
+        return isinstance(self.topics, str) and self.topics.strip().lower() == "auto"
 
     @property
     def is_detailed(self) -> bool:

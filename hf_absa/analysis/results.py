@@ -8,6 +8,8 @@ from ..io.results import REPEATED_CELL_CHARACTERS
 from .reviews import Review
 from .scoring import Finding
 
+_LISTED_TOPICS = 20
+
 
 class Result(NamedTuple):
     review: Review
@@ -35,6 +37,9 @@ def set_aside(review: Review, findings: list[Finding], min_score: float | None) 
 @dataclass
 class Summary:
     min_score: float | None
+    is_detailed: bool = False
+    could_sort: bool = False
+    """Whether the model could have sorted the results into topics."""
     reviews: int = 0
     without_aspect: int = 0
     blank: int = 0
@@ -42,6 +47,7 @@ class Summary:
     not_found: int = 0
     shortened: int = 0
     labels: Counter[str] = field(default_factory=Counter)
+    topics: Counter[str | None] = field(default_factory=Counter)
 
     def add(self, result: Result) -> None:
         labelled = result.labelled
@@ -51,11 +57,15 @@ class Summary:
         self.unsure += len(result.unsure)
         self.not_found += len(result.aspects) - len(labelled)
         self.labels.update(finding["label"] for finding in labelled)
+        self.topics.update(finding["topic"] for finding in labelled if "topic_score" in finding)
 
     def remarks(self) -> list[str]:
         """What the counts leave out."""
         blank = f" ({self.blank:,} blank)" if self.blank else ""
-        lines = [f"{self.without_aspect:,} of {_count(self.reviews, 'review')} gave no aspect{blank}."]
+        nothing = "no result" if self.is_detailed else "no aspect"
+        lines = [f"{self.without_aspect:,} of {_count(self.reviews, 'review')} gave {nothing}{blank}."]
+        if self.topics[None]:
+            lines.append(f"No topic fits {_count(self.topics[None], 'result')}.")
         if self.min_score is not None:
             lines.append(
                 f"Set aside {_count(self.unsure, 'unsure result')} with a score below {self.min_score}."
@@ -68,12 +78,17 @@ class Summary:
 
     def __str__(self) -> str:
         shares = ", ".join(f"{count:,} {label}" for label, count in self.labels.most_common())
-        found = f"Found {_count(self.labels.total(), 'aspect mention')}{shares and ': '}{shares}."
+        total = _count(self.labels.total(), "result" if self.is_detailed else "aspect mention")
+        lines = [f"Found {total}{shares and ': '}{shares}."]
+        if named := [f"{name} {count:,}" for name, count in self.topics.most_common() if name]:
+            more = f", and {len(named) - _LISTED_TOPICS:,} more" * (len(named) > _LISTED_TOPICS)
+            lines.append(f"By topic: {', '.join(named[:_LISTED_TOPICS])}{more}.")
         long = f"For {_count(self.shortened, 'review')}, only the first row holds a cell of over "
         long += (
             f"{REPEATED_CELL_CHARACTERS:,} characters. hf-absa fills the others in when it reads the file."
         )
-        return "\n".join([found, *self.remarks(), *[long] * bool(self.shortened)])
+        hint = 'To sort the results into topics, add --topics auto or your own: --topics "price, staff".'
+        return "\n".join([*lines, *self.remarks(), *[long] * bool(self.shortened), *[hint] * self.could_sort])
 
 
 def _count(number: int, noun: str) -> str:

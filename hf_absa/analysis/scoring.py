@@ -31,7 +31,7 @@ class Scorer:
         """For the pipeline. A list of terms chooses what is scored, so topics add nothing to it unasked."""
         keywords: dict[str, Any] = {"top_k": None} if self.all_scores else {}
         if self.topics:
-            keywords["topics"] = self.topics.described or True
+            keywords["topics"] = self.topics.described
         if self.implicit is not None or (self.topics and self.terms):
             keywords["implicit"] = bool(self.implicit)
         return keywords | ({"per_opinion": True} if self.per_opinion else {})
@@ -88,17 +88,9 @@ def _finding(entry: Finding, plain: PlainText) -> Finding:
     """Rounded, and with offsets into the text as given."""
     if entry["label"] is None:
         return entry
-
-    def placed(item: Finding, key: str) -> Finding:
-        start, end = plain.to_given((item["start"], item["end"]))
-        return item | {key: plain.given[start:end], "start": start, "end": end}
-
-    finding = entry if entry["start"] is None else placed(entry, "aspect")
-    finding = finding | {
+    finding = plain.in_given(entry) | {
         name: round(float(entry[name]), _DECIMALS) for name in entry.keys() & {"score", "topic_score"}
     }
     if entry.get("scores"):
         finding["scores"] = {label: round(float(p), _DECIMALS) for label, p in entry["scores"].items()}
-    if entry.get("opinions"):
-        finding["opinions"] = [placed(opinion, "word") for opinion in entry["opinions"]]
     return finding

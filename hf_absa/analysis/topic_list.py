@@ -21,6 +21,19 @@ class Topics:
     """The topic of each folded term that was written with "="."""
     ignored: list[str] = field(default_factory=list)
     """The folded terms that were written with "!"."""
+    examples: dict[str, list[str]] = field(default_factory=dict, repr=False)
+    """Aspects that a proposed topic holds, for a person to see what it means."""
+
+    def as_file(self) -> str:
+        lines = [
+            '# Pass this file to --topics. To say more of a topic: "staff: the people who serve us, =crew"'
+        ]
+        for name, about in self.described.items():
+            parts = [f"={part}" if self.pinned.get(fold(part)) == name else part for part in about]
+            lines += ["", f"# Such as {', '.join(self.examples[name])}"] if self.examples.get(name) else [""]
+            # Without the colon, a name with a comma would be read as two.
+            lines.append(f"{name}: {', '.join(parts)}" if parts or BETWEEN_TERMS.search(name) else name)
+        return "\n".join([*lines, *(f"!{term}" for term in self.ignored), ""])
 
     def applied(self, entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
         kept = []
@@ -61,8 +74,6 @@ def _named(given: Any) -> Iterator[tuple[str, str]]:
     elif not isinstance(given, str | PathLike):
         yield from ((str(name).strip(), "") for name in given)
     elif isinstance(given, str) and not names_file(given):
-        if given.strip().lower() == "auto":
-            raise AbsaError('--topics cannot propose topics. Name them, as in --topics "price, staff".')
         yield from _line(given)
     elif holds_reviews(given):
         raise AbsaError(f"{given} holds reviews, but stands after --topics. Name it before --topics.")

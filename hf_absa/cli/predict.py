@@ -24,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--aspects", nargs="+", action="extend", metavar="TERM",
         help='your own terms, or a file with a topic on each line: "staff: waiter, waitress"')  # fmt: skip
     add("--topics", nargs="?", const=True, metavar="NAMES",
-        help='sort results into topics: "price, staff", a file, or alone for the model\'s own')  # fmt: skip
+        help='sort results into topics: auto, "price, staff", a file, or alone for the model\'s')  # fmt: skip
+    add("--save-topics", metavar="FILE", help="write the topics as a file to edit and pass to --topics")
     add("--implicit", action=argparse.BooleanOptionalAction,
         help="add opinions whose subject is not named (default: with --topics)")  # fmt: skip
     add("--per-opinion", action="store_true", help="a result for each pair of aspect and opinion")
@@ -73,7 +74,9 @@ def run(args: argparse.Namespace) -> None:
         summary = run_job(source, options, ranks=ranks)
     if speaks:
         print(summary, file=sys.stderr)
-        if written := [name for name in (args.output, args.report) if name not in (None, "-")]:
+        if written := [
+            name for name in (args.output, args.report, args.save_topics) if name not in (None, "-")
+        ]:
             print(f"Wrote {' and '.join(written)}.", file=sys.stderr)
 
 

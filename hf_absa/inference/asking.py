@@ -8,7 +8,7 @@ from ..core import AbsaError
 from ..core.limits import MAX_TOPIC_CHARACTERS, MAX_TOPICS
 from ..models.base import AbsaConfig
 
-KEYWORDS = ("aspects", "top_k", "opinions", "implicit", "per_opinion", "topics", "batch_size")
+KEYWORDS = ("aspects", "top_k", "opinions", "implicit", "per_opinion", "topics", "topic_scores", "batch_size")
 
 
 class Asked(NamedTuple):
@@ -18,6 +18,7 @@ class Asked(NamedTuple):
     per_opinion: bool = False
     topics: Mapping[str, str] | None = None
     """Each topic's name, and the text that stands for it."""
+    topic_scores: bool = False
 
 
 def read_keywords(given: Mapping[str, Any], config: AbsaConfig) -> Asked:
@@ -32,6 +33,8 @@ def read_keywords(given: Mapping[str, Any], config: AbsaConfig) -> Asked:
             f"This model has no opinions head, which {'per_opinion' if per_opinion else 'implicit'} needs. "
             "Train one with: hf-absa train --task triplets (or quads)."
         )
+    if given.get("topic_scores") and not topics:
+        raise AbsaError("topic_scores needs topics.")
     if implicit and not config.finds_implicit:
         warnings.warn(
             "This model's training data names every subject, so implicit adds nothing. "
@@ -44,6 +47,7 @@ def read_keywords(given: Mapping[str, Any], config: AbsaConfig) -> Asked:
         implicit=bool(topics if implicit is None else implicit) and config.finds_implicit,
         per_opinion=per_opinion,
         topics=topics,
+        topic_scores=bool(given.get("topic_scores")),
     )
 
 
@@ -52,6 +56,8 @@ def _topics(given: Any, config: AbsaConfig) -> dict[str, str]:
         raise AbsaError(
             "This model has no topics head. Train one with: hf-absa train --task topics (or quads)."
         )
+    if isinstance(given, str) and given.lower() == "auto":
+        raise AbsaError('Topics are proposed from a whole file: use hf_absa.analyze(reviews, topics="auto").')
     given = config.topics if given is True else [given] if isinstance(given, str) else given
     if not isinstance(given, Iterable):
         raise AbsaError(f"Expected topics to be names, a mapping or True, received {given!r:.60}.")

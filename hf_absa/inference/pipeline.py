@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import torch
 from transformers import Pipeline
 
-from ..core import AbsaError, Segment, located
+from ..core import AbsaError, Example, Segment, located
 from ..models.architectures import find_architecture
 from ..models.base import AbsaConfig, AbsaModel, AbsaOutput, AbsaProcessor, Pass
 from ..models.base.inputs import Request, read_input
+from ..text.markup import PlainText
 from .asking import KEYWORDS, Asked, read_keywords
 from .batching import batches, one_ahead, windows
 from .onednn import use_onednn
@@ -54,6 +55,7 @@ class AspectSentimentPipeline(Pipeline):
         implicit: add an entry for each opinion whose subject is not named.
         per_opinion: give an entry to each pair of aspect and opinion, with its own label.
         topics: names, a mapping from name to description or example words, or True for the model's own.
+        topic_scores: add every topic's score.
         batch_size: the most sequences that go through the encoder at once.
     """
 
@@ -92,6 +94,10 @@ class AspectSentimentPipeline(Pipeline):
     @property
     def gives_opinions(self) -> bool:
         return self.model.config.gives_opinions
+
+    @property
+    def takes_any_topic(self) -> bool:
+        return getattr(self.model.config, "open_topics", False)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if unknown := sorted(options.keys() - {*KEYWORDS, "num_workers"}):
@@ -138,6 +144,13 @@ class AspectSentimentPipeline(Pipeline):
         done = 0
         for window in windows(read_input(item, index, aspects) for index, item in enumerate(inputs)):
             entries: list[list[tuple[int | None, Entry]]] = [[] for _ in window]
+            plains = {
+                place: PlainText(example.text)
+                for place, (example, answers) in enumerate(window)
+                if answers is None and example.parse is None and ("&" in example.text or "<" in example.text)
+            }
+            for place, plain in plains.items():
+                window[place] = Request(Example(plain.text), None)
             jobs = self.plan(window, first_index=done, options=options)
             for prepared in run(lambda job: self.preprocess(job, options=options), jobs):
                 for batch in prepared:
@@ -145,8 +158,9 @@ class AspectSentimentPipeline(Pipeline):
                         self._forward(batch), batch=batch, options=options
                     ):
                         entries[batch.owners[row]].append((aspect, entry))
-            for request, own in zip(window, entries, strict=True):
-                yield assemble(request, own, options.asked)
+            for place, own in enumerate(entries):
+                found = assemble(window[place], own, options.asked)
+                yield list(map(plains[place].in_given, found)) if place in plains else found
             done += len(window)
 
     def plan(self, window: Sequence[Request], *, first_index: int, options: Options) -> Iterator[Job]:

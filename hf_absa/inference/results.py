@@ -7,6 +7,7 @@ from math import inf
 
 from ..models.base import AbsaConfig, AbsaOutput, Pass
 from ..models.base.inputs import Request
+from ..text.function_words import says_nothing
 from .asking import Asked
 from .tuples import Entry, Tables
 
@@ -66,7 +67,9 @@ def _found(item: Pass, spans: list[list[int]]) -> Iterator[tuple[int | None, int
     low, high = item.segment.owned
     for slot, (first, last) in enumerate(spans):
         if last > first and low <= item.words[first][0] < high:
-            yield None, slot, (item.words[first][0], item.words[last - 1][1])
+            start, end = item.words[first][0], item.words[last - 1][1]
+            if not says_nothing(item.segment.text[start:end]):
+                yield None, slot, (start, end)
 
 
 def assemble(request: Request, entries: list[tuple[int | None, Entry]], asked: Asked) -> list[Entry]:
@@ -79,9 +82,8 @@ def assemble(request: Request, entries: list[tuple[int | None, Entry]], asked: A
     for answer in request.answers or ():
         if isinstance(answer, str):
             absent = ["start", "end", "label", "score"] + ["scores"] * (asked.top_k != 1)
-            results.append(
-                {"aspect": answer, **dict.fromkeys(absent + ["topic", "topic_score"] * bool(asked.topics))}
-            )
+            absent += ["topic", "topic_score"] * bool(asked.topics) + ["topic_scores"] * asked.topic_scores
+            results.append({"aspect": answer, **dict.fromkeys(absent)})
         else:
             # A segment may have trimmed whitespace off the span that was asked for.
             start, end = request.example.aspects[answer].span

@@ -25,19 +25,20 @@ class Tables:
         asked: Asked,
         verdict: Callable[[list[float]], Entry],
     ) -> None:
-        def chances(name: str, *, over_labels: bool = False) -> Any:
+        def chances(name: str, slope: float = 1.0, offset: float = 0.0, *, over_labels: bool = False) -> Any:
             if (scores := details.get(name)) is None:
                 return None
-            found = (scores / config.score_temperature).softmax(-1) if over_labels else scores.sigmoid()
-            return found.float().cpu().numpy()
+            if over_labels:
+                return (scores.float() / config.score_temperature).softmax(-1).cpu().numpy()
+            return (slope * scores.float() + offset).sigmoid().cpu().numpy()
 
         self._passes, self._config, self._asked, self._verdict = passes, config, asked, verdict
         self._names = list(asked.topics or ())
         self._phrases = details["phrases"].tolist() if "phrases" in details else []
         self._links = chances("links")  # [passes, rows, columns]
         self._labels = chances("pair_logits", over_labels=True)
-        self._topics = chances("topic_scores")  # [passes, rows, columns, topics]
-        self._spoken = chances("spoken_topics")  # [passes, topics]
+        self._topics = chances("topic_scores", *config.topic_calibration)  # [passes, rows, columns, topics]
+        self._spoken = chances("spoken_topics", *config.topic_calibration)  # [passes, topics]
         self._topic_labels = chances("topic_logits", over_labels=True)
 
     def of_aspect(self, at: int, slot: int, entry: Entry, *, is_given: bool) -> list[Entry]:
@@ -67,7 +68,7 @@ class Tables:
         alone = [topic for topic in np.flatnonzero(spoken > 0.5) if self._names[topic] not in taken]
         for topic in alone or ([] if self._links is None else [spoken.argmax()]):
             verdict = self._verdict(self._topic_labels[at, topic].tolist())
-            yield nowhere | self._topic(topic, spoken[topic]) | verdict | no_words
+            yield nowhere | self._topic(topic, spoken) | verdict | no_words
 
     def _linked(self, at: int, row: int) -> list[int]:
         if self._links is None:
@@ -89,11 +90,14 @@ class Tables:
             columns = [(self._links[at, row] * used).argmax()]
         scores = self._topics[at, row, columns or [_WORDLESS]].max(0)
         best, *others = np.argsort(-scores, kind="stable")[: max((scores > 0.5).sum(), 1)]
-        return [self._topic(topic, scores[topic]) for topic in (best, *others)]
+        return [self._topic(topic, scores) for topic in (best, *others)]
 
-    def _topic(self, topic: Any, score: Any) -> Entry:
-        name = self._names[topic] if score >= self._config.topic_threshold else None
-        return {"topic": name, "topic_score": float(score)}
+    def _topic(self, topic: Any, scores: Any) -> Entry:
+        name = self._names[topic] if scores[topic] >= self._config.topic_threshold else None
+        keys: Entry = {"topic": name, "topic_score": float(scores[topic])}
+        if self._asked.topic_scores:
+            keys["topic_scores"] = dict(zip(self._names, scores.tolist(), strict=True))
+        return keys
 
     def _opinion_keys(self, at: int, columns: list[int]) -> Entry:
         """Without an opinions head, an aspect keeps the words that it has."""

@@ -4,6 +4,7 @@ import html
 import html.entities
 import re
 from bisect import bisect_right
+from typing import Any
 
 from ..core import Span
 
@@ -43,6 +44,18 @@ class PlainText:
 
     def from_given(self, span: Span) -> Span:
         return _move(span, self._given, self._plain)
+
+    def in_given(self, entry: dict[str, Any]) -> dict[str, Any]:
+        """One of the pipeline's entries for the plain text, moved to the text as given."""
+
+        def placed(item: dict[str, Any], key: str) -> dict[str, Any]:
+            if item["start"] is None:
+                return item
+            start, end = self.to_given((item["start"], item["end"]))
+            return item | {key: self.given[start:end], "start": start, "end": end}
+
+        opinions = [placed(opinion, "word") for opinion in entry.get("opinions") or ()]
+        return placed(entry, "aspect") | ({"opinions": opinions} if opinions else {})
 
 
 def _move(span: Span, source: list[int], target: list[int]) -> Span:

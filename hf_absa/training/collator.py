@@ -10,6 +10,7 @@ from ..core import IGNORE_INDEX, Segment
 from ..data.graphs import segment_from_row, unlabelled_example
 from ..data.rows import what_is_marked
 from ..models.base import AbsaProcessor
+from .held_names import HeldNames
 from .marks import batch_topics, with_marks
 
 
@@ -22,14 +23,16 @@ class AbsaCollator:
     """
 
     processor: AbsaProcessor
+    names: HeldNames | None = None
 
     def __call__(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
         texts = [self._segments(row) for row in rows]
-        topics = batch_topics(rows) if "topics" in self.processor.heads else []
+        topics = batch_topics(rows, every=bool(self.names)) if "topics" in self.processor.heads else []
         if "spans" in self.processor.heads:
             texts = [with_marks(segments, row, topics) for segments, row in zip(texts, rows, strict=True)]
         batch = self.processor.collate(texts, targets=True)
-        batch |= self.processor.encode_topics(topics) if topics else {}
+        if topics:
+            batch |= self.names(topics, rows) if self.names else self.processor.encode_topics(topics)
         labels, chances = torch.full(batch["aspect_index"].shape[:2], IGNORE_INDEX), {}
         for index, row in enumerate(rows):
             for place, label in (

@@ -12,15 +12,15 @@ Row = Mapping[str, Any]
 _TOPICS_IN_A_BATCH = 32
 
 
-def batch_topics(rows: Sequence[Row]) -> list[str]:
+def batch_topics(rows: Sequence[Row], *, every: bool = False) -> list[str]:
     """The topics that the rows have, and others of their sources' to tell them from.
 
-    Each name goes through the encoder, so of many only some are drawn, by a seed that the texts give.
+    Each name goes through the encoder, so unless `every` is set, some are drawn by a seed from the texts.
     """
     present = {aspect["topic"] for row in rows for aspect in row["aspects"] if aspect.get("topic")}
     others = sorted({topic for row in rows for topic in what_is_marked(row)[1]} - present)
     room = min(max(_TOPICS_IN_A_BATCH - len(present), _TOPICS_IN_A_BATCH // 4), len(others))
-    drawn = random.Random("".join(row["text"] for row in rows)).sample(others, room)
+    drawn = random.Random("".join(row["text"] for row in rows)).sample(others, len(others) if every else room)
     return sorted([*present, *drawn]) or ["general"]  # Every device must use every weight.
 
 
@@ -34,9 +34,12 @@ def with_marks(segments: Sequence[Segment], row: Row, topics: Sequence[str]) -> 
         label = item["label"].index(max(item["label"])) if isinstance(item["label"], list) else item["label"]
         opinions = opinion_spans(item) or [None]
         marks += [Mark(aspect, opinion, label, places.get(item.get("topic"), -1)) for opinion in opinions]
+    # An aspect with nothing else says only that it is one.
+    marks = [mark for mark in marks if mark.opinion or mark.label >= 0 or mark.topic >= 0]
     unplaced = {mark for mark in marks if len(segments) > 1 and not (mark.aspect or mark.opinion)}
     unsure = {mark.topic for mark in unplaced}
-    known = tuple(topic in own_topics and place not in unsure for topic, place in places.items()) or (False,)
+    sure = {places.get(topic) for topic in own_topics} - unsure
+    known = tuple(place in sure for place in range(len(topics) or 1))
     complete -= {"implicit"} if unplaced else set()
     placed = [mark for mark in marks if mark not in unplaced]
     return [replace(item, marks=Marks(_inside(placed, item), complete, known)) for item in segments]

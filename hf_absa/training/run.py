@@ -69,6 +69,10 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
             ]
         if run.freeze_embeddings:
             model.get_input_embeddings().requires_grad_(False)
+        if run.encoder_dropout is not None:
+            for module in model.encoder.modules():
+                if isinstance(module, torch.nn.Dropout):
+                    module.p = run.encoder_dropout
         if run.lora_rank:
             fit_to_data(model, processor, splits[0])
             model = _with_lora(model, run.lora_rank)

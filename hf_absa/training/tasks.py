@@ -70,7 +70,8 @@ def predict_tuples(
     if task != "triplets":
         # A split's own list would give away which of the model's topics never come up in it.
         own = sorted({topic for example in examples for topic in example.topics})
-        keywords["topics"] = True if 2 * len(set(own) & set(config.topics)) >= len(own) else own
+        is_known = 2 * len(set(own) & set(config.topics)) >= len(own)
+        keywords["topics"] = True if is_known and not predictor.takes_any_topic else own
     results = predictor((example.text for example in examples), **keywords)
     return (
         Example(e.text, tuple(map(as_aspect, entries))) for e, entries in zip(examples, results, strict=True)

@@ -26,6 +26,7 @@ from .adversarial import adversarial_step
 from .arguments import adapt_arguments
 from .averaging import Averaging
 from .collator import AbsaCollator
+from .held_names import HeldNames
 from .optimization import parameter_groups
 from .publishing import push_progress, write_card
 from .resuming import FreshStart, checkpoint_to_resume
@@ -103,6 +104,8 @@ class AbsaTrainer(Trainer):
         if isinstance(self.data_collator, AbsaCollator):
             self.data_collator = copy(self.data_collator)
             self.data_collator.processor = self.data_collator.processor.for_model(model.config)
+            if getattr(model.config, "open_topics", False):
+                self.data_collator.names = HeldNames(model, self.data_collator.processor)
         else:
             self.processing_class.follow(model.config)  # The only way to reach a user's own collator.
         self.processing_class = model.companions.processor = self.processing_class.for_model(model.config)

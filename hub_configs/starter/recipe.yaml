@@ -1,24 +1,41 @@
 # Run by scripts/build_starter.py, which makes the data that `mixture` describes.
-mixture: {benchmark_rounds: 4, written_rounds: 3, swapped: 2000, reversed: 3000, joined: 7500}
+mixture:
+  rounds:
+    {rest14: 5, lap14: 4, rest16: 5, mams: 4, twitter: 0.1, restaurants: 1, laptops: 1.3, hotels: 0.8, groceries: 0.5,
+     dmaste: 2.5, amazon: 2.5, sentences: 2, reviews: 4}
+  in_passages: 0.4
+  swapped: 1500
+  reversed: 3000
+  joined: 6000
 architecture: yoro
 encoder: sentence-transformers/all-MiniLM-L6-v2
-extraction_head: true
-syntax_head: true
-whole_text_words: 0
+heads: [extraction, syntax, spans, opinions, topics]
+open_topics: true
+whole_text_words: 56
+context_words: 56
 # The embeddings are half of the encoder. Frozen, they need not ship, and unseen words keep their places.
 freeze_embeddings: true
-dropout: 0.2
-opinion_weight: 0.5
-contrastive_weight: 0.3
-extraction_weight: 3.0
-extraction_threshold: 0.45
+encoder_dropout: 0.0
+dropout: 0.1
+opinion_weight: 0.1
+contrastive_weight: 0.2
+# At a weight of 1, the topics' gradient is five times any other's, and the taggers learn slowly.
+topics_weight: 0.3
+phrases_weight: 1.5
+extraction_weight: 6.0
 syntax_weight: 0.4
-learning_rate: 1.5e-4
-layer_decay: 0.9
-head_learning_rate: 7.0e-4
-per_device_train_batch_size: 32
+learning_rate: 3.0e-4
+layer_decay: 0.85
+head_learning_rate: 1.0e-3
+per_device_train_batch_size: 40
 num_train_epochs: 1
-warmup_steps: 0.06
-eval_steps: 0.25
+warmup_steps: 0.04
+eval_steps: 0.334
+weight_averaging: 0.1
 load_best_model_at_end: false
 seed: 1
+# Set when the weights are packed. The numbers are chosen on scripts/benchmark_starter.py.
+packed:
+  topics:
+    [overall, price, quality, service, delivery, packaging, comfort, cleanliness, location, food, atmosphere, design, size,
+     ease of use, performance, durability, reliability, speed, features, noise, safety, content, communication, choice]

@@ -190,3 +190,23 @@ def test_terms_choose_what_is_scored_and_topics_sort_it(absa):
     assert [*frame["aspect"], *frame["topic"]] == ["waiter", "service"]
     with pytest.raises(AbsaError, match="into topics already"):
         analyze([WAITER], model=absa, aspects={"staff": "waiter"}, topics=True)
+
+
+def test_topic_scores_hold_every_topic_and_the_calibration_moves_them(absa, monkeypatch):
+    text, names = "The soup was tasty but cold.", ["price", "food", "service"]
+    [entry] = absa(text, topics=names, topic_scores=True)
+    assert list(entry["topic_scores"]) == names
+    assert (
+        entry["topic_scores"][entry["topic"]] == entry["topic_score"] == max(entry["topic_scores"].values())
+    )
+    monkeypatch.setattr(absa.model.config, "topic_calibration", [0.0, -3.0])
+    [entry] = absa(text, topics=names)
+    assert (entry["topic"], round(entry["topic_score"], 3)) == (None, 0.047)
+
+
+def test_a_function_word_or_markup_is_never_found(quads_checkpoint):
+    absa = pipeline("aspect-sentiment", model=str(quads_checkpoint), device="cpu")
+    absa.model.extraction_head.weight.data.zero_()
+    absa.model.extraction_head.bias.data.copy_(torch.tensor([0, 9, 0]))  # Each word begins an aspect.
+    found = absa("The <b>soup</b> &amp; a glass<br />of it.")
+    assert [(entry["aspect"], entry["start"]) for entry in found] == [("soup", 7), ("glass", 24)]

@@ -9,8 +9,8 @@ import pytest
 from hf_absa.analysis.report import Report, SplitFinder, builder
 from hf_absa.analysis.report.polarity import signs
 from hf_absa.analysis.report.quotes import ASPECT, OPINION, PLAIN, quote
-from hf_absa.analysis.report.variants import group_variants
 from hf_absa.core import AbsaError
+from hf_absa.text.variants import group_variants
 
 
 @pytest.mark.parametrize(

@@ -120,3 +120,30 @@ def test_a_task_that_cannot_be_trained_is_refused(encoders, tmp_path, capsys, fl
     start = ["train", f"--encoder={encoders / 'wordpiece'}", f"--dataset={tiny.TRAIN_FILE}"]
     assert main([*start, f"--output_dir={tmp_path}", *flags]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_source_that_marks_some_phrases_teaches_their_pairs_and_not_where_they_end(encoders):
+    wine = SOUP | {"start": 0, "end": 3, "opinions": [{"start": 23, "end": 27}]}
+    item = row("topics", aspects=[SOUP, wine])
+    assert link_gradients(encoders, item)[1:3, 1:3].sign().tolist() == [[-1, 1], [1, -1]]
+    batch = AbsaCollator(tiny.build(encoders, "all-heads")[1])([item])
+    assert (batch["phrases_targets"][..., 0] == -100).all()
+
+
+def test_open_topics_hold_the_names_embeddings_while_the_encoder_learns(encoders, tmp_path):
+    def likeness(open_topics):
+        recipe = {"task": "quads", "encoder": str(encoders / "wordpiece"), "dataset": str(tiny.OPINIONS_FILE)}
+        plan = {"max_steps": 40, "learning_rate": 5e-3, "eval_strategy": "no", "open_topics": open_topics}
+        trainer = run_recipe(QUICK | recipe | plan | {"output_dir": str(tmp_path / str(open_topics))})
+        names = trainer.processing_class.encode_topics(trainer.model.config.topics)
+        models = trainer.model, type(trainer.model).from_encoder(recipe["encoder"])
+        return torch.cosine_similarity(*(model.eval().embed_topics(**names) for model in models)).mean()
+
+    assert likeness(True) > 0.9 > likeness(False)
+
+
+def test_encoder_dropout_replaces_the_encoders_rates_and_not_the_heads(encoders, tmp_path):
+    recipe = {"task": "quads", "encoder": str(encoders / "wordpiece"), "dataset": str(tiny.OPINIONS_FILE)}
+    model = run_recipe(QUICK | recipe | {"encoder_dropout": 0.0, "output_dir": str(tmp_path)}).model
+    assert {part.p for part in model.encoder.modules() if isinstance(part, torch.nn.Dropout)} == {0}
+    assert model.dropout.p == 0.3

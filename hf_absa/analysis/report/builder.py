@@ -7,12 +7,12 @@ from itertools import groupby
 from typing import Any
 
 from ...text.markup import PlainText
+from ...text.variants import group_variants
 from .page import embed, render_page
 from .polarity import signs
 from .quotes import quote
 from .splits import Split
 from .store import MentionStore, disk_errors
-from .variants import group_variants
 
 # Bytes. The quotes get whatever the rest leaves of the whole.
 DATA_BUDGET, ASPECT_BUDGET, SPLIT_BUDGET = 4_400_000, 1_200_000, 1_200_000

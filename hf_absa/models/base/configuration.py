@@ -84,6 +84,7 @@ class AbsaConfig(PreTrainedConfig):
             "score_temperature",
             "topics",
             "finds_implicit",
+            "topic_calibration",
         }
         fixed |= {field.name for field in fields(PreTrainedConfig)}
         return [field.name for field in fields(cls) if field.name not in fixed]

@@ -143,8 +143,7 @@ class AbsaModel(PreTrainedModel):
 
     def embed_topics(self, topic_ids: Tensor, topic_mask: Tensor) -> Tensor:
         """The mean state of each name's tokens: `[topics, tokens]` to `[topics, hidden]`."""
-        states = self.encode(topic_ids, topic_mask, None)
-        return (states * topic_mask[..., None]).sum(1) / topic_mask.sum(1, keepdim=True)
+        return mean_state(self.encode(topic_ids, topic_mask, None), topic_mask)
 
     def adapt_to(self, texts: Iterable[str], tokenizer: PreTrainedTokenizerBase) -> None:
         """The trainer shows the model its training texts once, before it makes the optimizer."""
@@ -228,6 +227,11 @@ class AbsaModel(PreTrainedModel):
 def pick(values: Tensor, aspect_index: Tensor) -> Tensor:
     """`[passes, slots, size]` to `[batch, aspects, size]`."""
     return values[aspect_index[..., 0], aspect_index[..., 1]]
+
+
+def mean_state(tokens: Tensor, mask: Tensor) -> Tensor:
+    """`[texts, tokens, hidden]` and `[texts, tokens]` to `[texts, hidden]`."""
+    return (tokens * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 
 def pool_words(tokens: Tensor, word_tokens: Tensor) -> Tensor:

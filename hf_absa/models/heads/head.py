@@ -24,6 +24,8 @@ class Reading:
     """From any spans `[passes, slots, 2]` to their links' strength to each word, `[passes, slots, words]`."""
     heads: frozenset[str]
     """The names of the model's heads."""
+    encoded: Tensor
+    """`[passes, words, hidden]`, the encoder's states."""
     output: dict[str, Any] = field(default_factory=lambda: {"terms": {}, "details": {}})
     """The fields of the model's `AbsaOutput`."""
 

@@ -108,7 +108,10 @@ def _known(rows: Tensor, columns: Tensor, marks: Tensor, complete: Tensor) -> Te
     aspects, opinions, implicit = complete[:, None].unbind(-1)  # [passes, 1]
     named = aspects | _matches(rows, marks[..., :2]).any(-1)
     known = torch.cat([implicit, named[:, 1:]], dim=1) & opinions & _used(rows)
-    return known[:, :, None] & _used(columns)[:, None]
+    # A source that marks only some phrases still gives all of their subjects.
+    marked_rows = torch.cat([implicit, _matches(rows, marks[..., :2]).any(-1)[:, 1:]], dim=1)
+    marked_columns = functional.pad(_matches(columns, marks[..., 2:4]).any(-1)[:, 1:], (1, 0))
+    return (known[:, :, None] & _used(columns)[:, None]) | (marked_rows[:, :, None] & marked_columns[:, None])
 
 
 def _loss(links: Tensor, logits: Tensor, known: Tensor, marks: Tensor, marked: Tensor) -> Term:

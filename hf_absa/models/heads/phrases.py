@@ -12,7 +12,7 @@ from ...text.lexicon import Lexicon
 from ...text.words import word_span
 from ..base import Pass
 from ..losses import Term, cross_entropy
-from .extraction import OUTSIDE, spans_to_tags, tags_to_spans
+from .extraction import spans_to_tags, tags_to_spans
 from .head import Head, Reading
 
 _WEIGHT = 2.0
@@ -30,10 +30,8 @@ class Phrases(Head):
         marks = item.segment.marks
         found = sorted((word_span(item.words, m.opinion), not m.aspect) for m in marks.results if m.opinion)
         targets = np.full((len(item.words), 2), IGNORE_INDEX)
-        tags = spans_to_tags([span for span, _ in found], len(item.words))
-        targets[:, 0] = (
-            tags if "opinions" in marks.complete else np.where(tags == OUTSIDE, IGNORE_INDEX, tags)
-        )
+        if "opinions" in marks.complete:
+            targets[:, 0] = spans_to_tags([span for span, _ in found], len(item.words))
         for (start, _), is_alone in found:
             targets[start, 1] = is_alone
         return targets

@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from ...text.lexicon import Lexicon
 from ..base import Pass
+from ..base.modeling import pool_words
 from ..losses import Term
 from .head import Head, Reading
 from .pairs import marked_cells
@@ -16,6 +17,9 @@ from .pairs import marked_cells
 _SIZE = 128
 _SCALE = _SIZE**-0.5
 _PRIOR = -2.0  # Most topics are absent from most texts.
+_LIKENESS = 12.0
+_USUAL_LIKENESS = 0.3 * _LIKENESS
+_HOLDING_WEIGHT = 3.0
 
 
 class Topics(Head):
@@ -47,35 +51,49 @@ class Topics(Head):
         names = functional.layer_norm(names, names.shape[-1:])
         queries, probes, meanings = (layers["name"](names) * _SCALE).chunk(3, -1)  # [topics, size]
         keys, values = layers["word"](states).chunk(2, -1)  # [passes, words, size]
-        attention = (keys @ queries.T).float().masked_fill(~reading.words[..., None], -1e9).softmax(1)
-        spoken = (attention * (values @ probes.T)).sum(1) + _PRIOR  # [passes, topics]
-        heard = attention.mT.to(states.dtype) @ states  # [passes, topics, hidden]
-        verdicts = model.classifier(model.dropout(functional.gelu(layers["verdict"](heard)))).float()
-
         rows, columns, cells = fields.get("table") or _aspects_alone(fields)
-        scores = (layers["result"](cells) @ meanings.T).float() + functional.logsigmoid(spoken)[:, None, None]
-        reading.output["details"] |= {
-            "topic_scores": scores,
-            "spoken_topics": spoken,
-            "topic_logits": verdicts,
-        }
-        if (marks := fields.get("spans_targets")) is not None:
-            known = (fields["topics_targets"] == 1).expand_as(spoken)
-            wanted = marks[..., 5:] == torch.arange(
-                len(names), device=marks.device
-            )  # [passes, marks, topics]
-            in_cells = (
-                marked_cells(rows, columns, _without_opinions(marks, reading)).flatten(1, 2).float()
-                @ wanted.float()
-            ) > 0
-            in_cells[:, 0] = False  # A result with no words takes its topic from the pass.
-            total = _choice_loss(spoken[:, None], wanted.any(1, keepdim=True), known)
-            total += _choice_loss(scores.flatten(1, 2), in_cells, known, only_marked=True)
-            passes, mark, topic = (wanted & (marks[..., 4:5] >= 0)).nonzero(as_tuple=True)
-            total += functional.cross_entropy(
-                verdicts[passes, topic], marks[passes, mark, 4], reduction="sum"
+        pull, evidence = (keys @ queries.T).float(), values @ probes.T  # [passes, words, topics]
+        scores = (layers["result"](cells) @ meanings.T).float()  # [passes, rows, columns, topics]
+        if model.config.open_topics:
+            alike = _likeness(reading.encoded, names)
+            pull, evidence = pull + alike, evidence + alike - _USUAL_LIKENESS
+            of_rows, of_columns = pool_words(alike, rows)[:, :, None], pool_words(alike, columns)[:, None]
+            scores = scores + torch.maximum(of_rows, of_columns) - _USUAL_LIKENESS
+        attention = pull.masked_fill(~reading.words[..., None], -1e9).softmax(1)
+        spoken = (attention * evidence).sum(1) + _PRIOR  # [passes, topics]
+        scores = scores + functional.logsigmoid(spoken)[:, None, None]
+
+        def verdicts(heard: Tensor) -> Tensor:
+            return model.classifier(model.dropout(functional.gelu(layers["verdict"](heard)))).float()
+
+        weights = attention.mT.to(states.dtype)  # [passes, topics, words]
+        reading.output["details"] |= {"topic_scores": scores, "spoken_topics": spoken}
+        if (marks := fields.get("spans_targets")) is None:
+            reading.output["details"]["topic_logits"] = verdicts(weights @ states)
+            return
+        known = (fields["topics_targets"] == 1).expand_as(spoken)
+        wanted = marks[..., 5:] == torch.arange(len(names), device=marks.device)  # [passes, marks, topics]
+        marked = marked_cells(rows, columns, _without_opinions(marks, reading)).flatten(1, 2)
+        in_cells = (marked.float() @ wanted.float()) > 0
+        in_cells[:, 0] = False  # A result with no words takes its topic from the pass.
+        passes, cell = in_cells.any(-1).nonzero(as_tuple=True)
+        total = _choice_loss(spoken, wanted.any(1), known)
+        total += _choice_loss(scores.flatten(1, 2)[passes, cell], in_cells[passes, cell], known[passes])
+        is_labelled = wanted.any(-1) & (marks[..., 4] >= 0)
+        labels = verdicts(wanted.to(states.dtype) @ weights @ states)[is_labelled]
+        total += functional.cross_entropy(labels, marks[..., 4][is_labelled], reduction="sum")
+        reading.output["terms"][self.name] = Term(total, wanted.sum(), model.config.topics_weight)
+        if (held := fields.get("held_vectors")) is not None:
+            now = model.embed_topics(fields["topic_ids"], fields["topic_mask"])
+            drift = 1 - functional.cosine_similarity(now.float(), held)
+            reading.output["terms"]["names"] = Term(
+                drift.sum(), drift.new_tensor(len(drift)), _HOLDING_WEIGHT
             )
-            reading.output["terms"][self.name] = Term(total, wanted.sum())
+
+
+def _likeness(words: Tensor, names: Tensor) -> Tensor:
+    """The scaled cosine of `[passes, words, hidden]` and `[topics, hidden]`: `[passes, words, topics]`."""
+    return _LIKENESS * (functional.normalize(words, dim=-1) @ functional.normalize(names, dim=-1).T).float()
 
 
 def _aspects_alone(fields: dict[str, Any]) -> tuple[Tensor, Tensor, Tensor]:
@@ -88,14 +106,14 @@ def _without_opinions(marks: Tensor, reading: Reading) -> Tensor:
     return marks if "opinions" in reading.heads else marks * marks.new_tensor([1, 1, 0, 0, 1, 1])
 
 
-def _choice_loss(scores: Tensor, wanted: Tensor, known: Tensor, *, only_marked: bool = False) -> Tensor:
+def _choice_loss(scores: Tensor, wanted: Tensor, known: Tensor) -> Tensor:
     """Binary cross-entropy, since several topics may hold, and a softmax against the wrong ones.
 
     Args:
-        scores, wanted: `[passes, items, topics]`.
-        known: `[passes, topics]`, where not wanted means wrong.
+        scores, wanted: `[items, topics]`.
+        known: `[items, topics]`, where not wanted means wrong.
     """
-    wrong = known[:, None] & ~wanted & (wanted.any(-1, keepdim=True) if only_marked else True)
+    wrong = known & ~wanted
     each = functional.binary_cross_entropy_with_logits(scores, wanted.float(), reduction="none")
     rivals = scores.masked_fill(~wrong, -1e4).logsumexp(-1, keepdim=True)
     return (each * (wanted | wrong)).sum() + (functional.softplus(rivals - scores) * wanted).sum()

@@ -26,6 +26,9 @@ class YoroConfig(AbsaConfig):
         syntax_head: predict the tree, so that predicting needs no parser.
         pair_threshold: how sure the opinions head must be that an opinion and a subject belong together.
         topic_threshold: a result whose likeliest topic is less likely than this has none.
+        topic_calibration: the slope and the offset that turn a topic's logit into that of `topic_score`.
+        open_topics: for names that training never saw. A word's likeness to a name adds to the topic's
+            score, and training holds the names' embeddings where they began.
     """
 
     model_type = "yoro"
@@ -47,7 +50,11 @@ class YoroConfig(AbsaConfig):
     syntax_head: bool = False
     syntax_weight: float = 1.0
     pair_threshold: float = 0.5
+    phrases_weight: float = 1.0
+    topics_weight: float = 1.0
     topic_threshold: float = 0.1
+    topic_calibration: list[float] | tuple[float, ...] = (1.0, 0.0)
+    open_topics: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_choice("normalization", self.normalization, ("row", "symmetric"))

@@ -60,13 +60,14 @@ class YoroForAspectSentiment(AbsaModel):
             graph = star if spans is nodes else _graph(fields, words, spans)
             return graph.to_words[:, :, : spans.shape[1]].amax(1)
 
-        reading = Reading(fields, words, links, frozenset(head.name for head in self.config.active_heads))
+        names = frozenset(head.name for head in self.config.active_heads)
+        reading = Reading(fields, words, links, names, states)
         heads = [head for head in self.config.active_heads if head.is_needed(reading)]
         for head in heads:
             if not head.after_graph:
                 head.run(self, states, reading)
 
-        nodes, encoded = graph_nodes(reading), states
+        nodes = graph_nodes(reading)
         star, late = _graph(fields, words, nodes), [head for head in heads if head.after_graph]
         if self.config.subword_nodes:
             between_tokens = over_tokens(star, word_tokens, tokens.shape[1])
@@ -75,7 +76,7 @@ class YoroForAspectSentiment(AbsaModel):
         else:
             features, states = self._convolve(states, star, every_word=bool(late))
         if "spans" in reading.heads and self.layers:
-            states = states + encoded  # The graph blurs where a span ends.
+            states = states + reading.encoded  # The graph blurs where a span ends.
         for head in late:
             head.run(self, self.dropout(states), reading)
 

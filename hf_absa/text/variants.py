@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
-from ...text.mentions import fold
+from .mentions import fold
 
 _ARTICLE = re.compile(r"^(?:the|an?) (?=\w\w)")
 _JOINERS = re.compile(r"[\s\-‐‑]+")

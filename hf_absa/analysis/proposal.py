@@ -1,0 +1,127 @@
+"""Topics proposed from the reviews themselves.
+
+The candidates are the commonest aspects and the model's own topics. Those that the model gives to the same
+results mean the same, and are merged. Then the least used gives its results to the rest, until few remain.
+"""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from ..text.markup import PlainText
+from ..text.variants import group_variants
+from .reviews import Review
+from .topic_list import Topics
+
+OVERALL = "overall"
+FEWEST, MOST = 8, 20
+_SAMPLED_TEXTS = 1000
+_SAMPLED_CHARACTERS = 300_000
+_CHARACTERS_OF_A_TEXT = 2000
+_MOST_TERMS = 80
+_LEAST_SHARE = 0.012
+_SAME_MEANING = 0.5
+"""The cosine distance between two candidates' scores under which they are one topic."""
+_NAME = re.compile(r"[^\W\d_][\w'&/-]*( [\w'&/-]+){0,2}")
+_QUALITIES = ("comfort", "quality", "size", "cleanliness", "speed", "design", "durability")
+"""General topics that can follow a thing's name, as in "seat comfort"."""
+
+
+class Sample:
+    """A draw of the texts that is the same on every run, in bounded memory."""
+
+    def __init__(self) -> None:
+        self._random, self._seen, self._texts = random.Random(0), 0, list[str]()
+
+    def observe(self, review: Review) -> None:
+        for text in filter(str.strip, review.texts.values()):
+            self._seen += 1
+            place = self._random.randrange(self._seen)
+            if len(self._texts) < _SAMPLED_TEXTS:
+                self._texts.insert(place, text[:_CHARACTERS_OF_A_TEXT])
+            elif place < _SAMPLED_TEXTS:
+                self._texts[place] = text[:_CHARACTERS_OF_A_TEXT]
+
+    @property
+    def texts(self) -> list[str]:
+        texts = list(dict.fromkeys(PlainText(text).text for text in self._texts))
+        return texts[: np.searchsorted(np.cumsum([len(text) for text in texts]), _SAMPLED_CHARACTERS)]
+
+
+def propose_topics(predictor: Any, texts: Sequence[str]) -> Topics:
+    general = list(dict.fromkeys([OVERALL, *predictor.model.config.topics]))
+    names = list(dict.fromkeys([*general, *_common_terms(predictor(list(texts), topics=general))]))
+    entries = [e for found in predictor(list(texts), topics=names, topic_scores=True) for e in found]
+    scores = np.array([[entry["topic_scores"][name] for name in names] for entry in entries])
+    scores = scores.reshape(len(entries), len(names))
+    groups = _most_used(scores, _alike(scores))
+    winners = _winners(scores, groups)
+    topics = Topics()
+    for at in sorted(range(len(groups)), key=lambda at: -np.sum(winners == at)):
+        won = np.flatnonzero(winners == at)
+        terms = _counted([entries[row]["aspect"] for row in won])
+        members = sorted(groups[at], key=lambda column: -scores[won, column].sum())
+        name = _name([names[column] for column in members], terms, len(won))
+        topics.described[name], topics.examples[name] = [], [term for term, _ in terms.most_common(6)]
+    return topics
+
+
+def _counted(aspects: Sequence[str | None]) -> Counter[str]:
+    """By each term's commonest spelling."""
+    terms = Counter(term for aspect in aspects if _NAME.fullmatch(term := (aspect or "").lower()))
+    leaders, counts = group_variants(terms), Counter[str]()
+    for term, count in terms.items():
+        counts[leaders[term]] += count
+    return counts
+
+
+def _common_terms(answers: Sequence[Sequence[dict[str, Any]]]) -> list[str]:
+    """A word for the thing reviewed, or for its maker, is no topic of its own."""
+    said = [dict.fromkeys((e["aspect"], e["topic"] == OVERALL) for e in entries) for entries in answers]
+    terms = _counted([aspect for review in said for aspect, _ in review])
+    as_verdicts = _counted([aspect for review in said for aspect, is_verdict in review if is_verdict])
+    common = (term for term, count in terms.most_common() if count > max(1, 2 * as_verdicts[term]))
+    return [*common][:_MOST_TERMS]
+
+
+def _alike(scores: np.ndarray) -> list[list[int]]:
+    """The columns of `[results, candidates]`, in groups that mean the same."""
+    if scores.shape[1] < 2 or not len(scores):
+        return [[column] for column in range(scores.shape[1])]
+    tree = linkage(scores.T + 1e-6, "average", "cosine")
+    # A few results make all candidates look alike.
+    cuts = fcluster(tree, _SAME_MEANING, "distance"), fcluster(tree, FEWEST, "maxclust")
+    numbers = max(cuts, key=np.max)
+    return [np.flatnonzero(numbers == number).tolist() for number in dict.fromkeys(numbers)]
+
+
+def _winners(scores: np.ndarray, groups: Sequence[list[int]]) -> np.ndarray:
+    return np.stack([scores[:, group].max(1) for group in groups], 1).argmax(1)
+
+
+def _most_used(scores: np.ndarray, groups: list[list[int]]) -> list[list[int]]:
+    """The first group holds "overall", and stays."""
+    while len(groups) > FEWEST:
+        uses = np.bincount(_winners(scores, groups), minlength=len(groups))
+        least = 1 + int(uses[1:].argmin())
+        if len(groups) <= MOST and uses[least] >= max(_LEAST_SHARE * len(scores), 2):
+            break
+        groups = groups[:least] + groups[least + 1 :]
+    return groups
+
+
+def _name(members: Sequence[str], terms: Counter[str], results: int) -> str:
+    """The best-fitting member's name, or "seat comfort" where the comfort is mostly that of a seat."""
+    if OVERALL in members:
+        return OVERALL
+    quality = next((name for name in members if name in _QUALITIES), None)
+    for term, count in terms.most_common(1):
+        thing = re.sub(r"(?<=[^sui])s$", "", term)
+        if quality and quality not in term and " " not in term and count > results / 3:
+            return f"{thing} {quality}"
+    return members[0]

@@ -1,0 +1,61 @@
+# The public corpora's categories as plain topics. A corpus may be cut in several ways, and a text takes one.
+# A line is: names that mean the same | a description | the categories that it holds, as patterns.
+restaurants:
+  - - overall, general, the restaurant overall | verdicts on the whole visit | restaurant general
+    - food, food quality, dishes, cooking | taste, freshness, how it was cooked | food quality, food general
+    - menu and portions, portions and choice | how much you get and what there is to choose | food style*
+    - drinks, beverages, wine and cocktails | wine, beer, coffee | drinks quality, drinks style*
+    - price, cost, value for money, prices | what it costs | * prices
+    - service, staff, waiting staff, customer service | waiters, hosts, speed and manners | service *
+    - atmosphere, ambience, decor and atmosphere | music, noise, interior | ambience *
+    - location, setting, neighbourhood | where it is, the view | location *
+  - - overall, general, overall experience | the place as a whole | restaurant general
+    - food and drink, food and beverage, meals and drinks | what is served | food quality, food general, food style*, drinks quality, drinks style*
+    - price, value, pricing, affordability | cheap, expensive, worth it | * prices
+    - service, staff, hospitality, employees | the people who work there | service *
+    - atmosphere, ambiance, vibe, surroundings | how the room looks and feels | ambience *, location *
+laptops:
+  - - overall, general, the laptop overall | verdicts on the whole product | laptop general
+    - performance, speed, speed and performance | how fast and how well it runs | laptop operation*, cpu *
+    - design, design and features, look and feel | size, looks, what it comes with | laptop design*
+    - build quality, quality, durability, reliability | defects, how long it lasts | laptop quality, motherboard *
+    - price, cost, value for money | what it costs | * price
+    - ease of use, usability | simple, intuitive, easy to set up | laptop usability
+    - portability, weight | light, easy to carry | laptop portability
+    - keyboard and trackpad, keyboard and mouse, input devices | keys, typing, touchpad | keyboard *, mouse *
+    - battery, power, battery and charging | hours on a charge, the charger | battery *, power supply *
+    - display, screen, screen and graphics | brightness, resolution | display *, graphics *
+    - software, operating system and apps, programs | Windows, apps, updates | software *, os *
+    - customer service, support, support and warranty | repairs, help line | support *, warranty *
+    - brand, company, manufacturer | the maker | company *
+    - sound and webcam, multimedia, speakers and camera | speakers, microphone, webcam | multimedia *
+    - storage and memory, storage, memory | RAM, hard drive, SSD | memory *, hard disc *
+    - connectivity, ports and wifi, connections | USB, HDMI, wireless | ports *, laptop connectivity
+    - shipping, delivery | how and when it arrived | shipping *
+    - cooling, heat and fans | hot, fan noise | fans*
+hotels:
+  - - overall, general, the hotel overall | verdicts on the whole stay | hotel general, hotel quality
+    - service, staff, customer service, personnel | reception, concierge, housekeeping | service *
+    - location, area, neighbourhood | close to sights and transport | location *
+    - rooms, room, accommodation | size, bed, bathroom, what is in the room | room*
+    - food and drink, dining, breakfast and bar | meals and drinks | food *
+    - facilities, hotel amenities | pool, gym, lobby, parking | facilities *
+    - price, value for money, rates, cost | what it costs | * prices
+    - cleanliness, hygiene | clean, dirty | * cleanliness
+    - building and decor, hotel design | how the hotel looks | hotel design*
+  - - overall, general, overall experience | the stay as a whole | hotel general, hotel quality
+    - staff, service, hospitality | the people who work there | service *
+    - location, position, surroundings | where it is | location *
+    - comfort, comfort and quiet | beds, noise, sleep | * comfort
+    - design, size and decor, design and layout | space, style, furnishings | * design*
+    - cleanliness, cleaning, how clean it is | spotless, stains | * cleanliness
+    - price, value, affordability | cheap, expensive, extra charges | * prices
+    - food, catering, meals | breakfast, restaurant, bar | food drinks quality, food drinks style*
+groceries:
+  - - overall, general, the product overall | verdicts on the whole product | food general, food recommendation
+    - taste and quality, food quality, flavour and freshness | taste, texture, ingredients | food quality
+    - size and variety, options, portions and range | pack sizes and flavours on offer | food style*
+    - price, cost, value for money | what it costs | * prices
+    - availability, ease of finding it | in stock, sold nearby | amazon availability
+    - delivery, shipping, shipping speed | when it arrived | shipment delivery
+    - packaging, condition on arrival | boxes, damage in transit | shipment quality

@@ -1,0 +1,83 @@
+"""What the starter is trained on."""
+
+import random
+from pathlib import Path
+
+import pytest
+from starter_made import cut, passages, reworded
+from starter_reviews import read_sentences, read_subject
+from starter_sources import Unseen, read_sources, text_key
+
+from hf_absa import YoroProcessor
+from hf_absa.core import Example
+from hf_absa.data import fetch
+from hf_absa.text.parsers import load_parser
+from hf_absa.training.evaluation import load_examples
+
+FOLDER = Path(__file__).parents[1] / "hub_configs" / "starter"
+
+
+def in_words(examples):
+    return [
+        (
+            a.start is not None and e.text[a.start : a.end],
+            [e.text[x:y] for x, y in a.opinions],
+            a.topic,
+            a.label,
+        )
+        for e in examples
+        for a in e.aspects
+    ]
+
+
+@pytest.fixture
+def subject(tmp_path):
+    lines = ["@staff: crew, team | who serves", "@price: cost", "", "{Not cheap|0 price -}"]
+    lines += [
+        "I met the [porter]. He was {rude|1 staff -}.",
+        "{No [guide] came|1 staff,price -}.{|0 staff 0}",
+    ]
+    (tmp_path / "subject.txt").write_text("\n".join(lines))
+    return read_subject(tmp_path / "subject.txt")
+
+
+def parsed(example):
+    return Example(example.text, example.aspects, *load_parser("none").parse([example.text]))
+
+
+def test_markup_gives_spans_topics_and_labels(subject):
+    assert in_words(subject.examples) == [
+        (False, ["Not cheap"], "price", "negative"),
+        ("porter", ["rude"], "staff", "negative"),
+        ("guide", ["No guide came"], "staff", "negative"),
+        ("guide", ["No guide came"], "price", "negative"),
+        (False, [], "staff", "neutral"),
+    ]
+
+
+def test_joining_cutting_and_rewording_keep_each_results_words(subject):
+    [joined] = passages([parsed(example) for example in subject.examples], 100, random.Random(0))
+    assert joined.text == "Not cheap. I met the porter. He was rude. No guide came."
+    assert in_words([joined]) == in_words(subject.examples)
+    review = parsed(subject.examples[1])
+    halves = cut(review, YoroProcessor(whole_text_words=0).segment(review))
+    assert in_words(halves) == [("porter", [], None, None), (False, ["rude"], "staff", "negative")]
+    worded = reworded(subject.examples[0], subject.topics, [], random.Random(0))
+    assert worded.aspects[0].topic == worded.topics[1] == "cost"
+
+
+def test_the_model_labelled_texts_are_well_formed():
+    examples = [e for part in read_sentences(FOLDER / "sentences").values() for e in part]
+    examples += [e for file in FOLDER.glob("reviews/*.txt") for e in read_subject(file).examples]
+    terms = [term for term, *_ in in_words(examples) if term]
+    assert len(terms) > 20_000
+    assert all(term == term.strip() for term in terms)
+
+
+def test_no_source_holds_a_text_that_the_starter_is_scored_on(public_data):
+    sources = read_sources(FOLDER, Unseen())
+    keys = [text_key(e.text) for subjects in sources.values() for part in subjects for e in part.examples]
+    scored = load_examples("rest14", "test") + load_examples("mams", "validation")
+    scored += load_examples(fetch("dmaste/pet/test.txt")) + load_examples(fetch("dmaste/home/dev.txt"))
+    assert len(keys) == len(set(keys)) > 50_000
+    assert set(keys).isdisjoint(text_key(example.text) for example in scored)
