@@ -21,7 +21,7 @@ setup: $(VENV)/dev.stamp $(VENV)/parser.stamp
 
 demo: $(VENV)/package.stamp
 	mkdir -p out/demo
-	$(BIN)/hf-absa predict examples/reviews.csv --output out/demo/results.csv --report out/demo/report.html
+	$(BIN)/hf-absa predict examples/reviews.csv --topics auto --output out/demo/results.csv --report out/demo/report.html
 
 demo-train: $(VENV)/parser.stamp
 	$(BIN)/python examples/train_and_predict.py
