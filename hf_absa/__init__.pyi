@@ -1,4 +1,5 @@
 from .analysis import analyze as analyze
+from .analysis import write_report as write_report
 from .core import AbsaError as AbsaError
 from .data import load_absa as load_absa
 from .data import push_prepared as push_prepared

@@ -1,6 +1,6 @@
-"""Photograph a report in Chromium, with one aspect's quotes open.
+"""Photograph a report in Chromium.
 
-hf-absa predict examples/reviews.csv --output results.csv --report report.html
+hf-absa predict examples/reviews.csv --topics auto --output results.csv --report report.html
 python scripts/screenshot_report.py report.html docs/images/report.png
 """
 
@@ -24,10 +24,10 @@ def main() -> None:
     )
     parser.add_argument("report", type=Path)
     parser.add_argument("image", type=Path)
-    parser.add_argument("--open", type=int, default=2, metavar="RANK", help="the aspect to open; 0 for none")
-    parser.add_argument("--split", metavar="COLUMN", help="the column to split by")
-    parser.add_argument("--width", type=int, default=1120, help="390 for a phone")
-    parser.add_argument("--height", type=int, default=1240)
+    parser.add_argument("--view", default="", help="what follows # in the page's address")
+    parser.add_argument("--whole", action="store_true", help="the whole page, and not its first screen")
+    parser.add_argument("--width", type=int, default=1200, help="390 for a phone")
+    parser.add_argument("--height", type=int, default=680)
     parser.add_argument("--scale", type=float, default=1.5)
     parser.add_argument("--dark", action="store_true")
     parser.add_argument("--browser", default=shutil.which("chromium"), help="default: chromium on PATH")
@@ -42,12 +42,9 @@ def main() -> None:
             device_scale_factor=args.scale,
             color_scheme="dark" if args.dark else "light",
         )
-        page.goto(args.report.resolve().as_uri())
-        if args.split:
-            page.select_option("#split", label=args.split)
-        if args.open:
-            page.locator("#ranking .item > .row").nth(args.open - 1).dispatch_event("click")
-        page.screenshot(path=args.image)
+        page.goto(f"{args.report.resolve().as_uri()}#{args.view}")
+        page.wait_for_selector("#report")
+        page.screenshot(path=args.image, full_page=args.whole)
         browser.close()
 
 

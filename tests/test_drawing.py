@@ -45,3 +45,20 @@ def test_text_stays_text(load_pipeline, tmp_path):
 def test_what_cannot_be_drawn_is_refused(load_pipeline, name, text, cause):
     with pytest.raises(AbsaError, match=cause):
         explain(text, ["tea"], model=load_pipeline(name))
+
+
+@pytest.mark.parametrize("name", ["yoro", "one-pass", "all-heads", "pcb-gcn", "pcb-gcn-static"])
+def test_a_words_effect_is_the_fall_in_log_odds_when_it_is_hidden(load_pipeline, name):
+    absa, text = load_pipeline(name), tiny.TEXTS[1]
+    explanation = explain(text, ["soup"], model=absa)
+    [panel] = explanation.panels
+    inputs, label = absa.processor(text, ["soup"]), absa.labels.index(panel.entries[0]["label"])
+
+    def log_odds(ids):
+        logits = absa.model(**{**inputs, "input_ids": ids}).logits[0, 0].double()
+        return (logits / absa.model.config.score_temperature).softmax(-1)[label].logit().item()
+
+    hidden, (start, end) = inputs["input_ids"].clone(), inputs["word_tokens"][0, 3]
+    hidden[0, start:end] = absa.processor.tokenizer.mask_token_id or absa.processor.tokenizer.unk_token_id
+    assert panel.effects[0][3] == pytest.approx(log_odds(inputs["input_ids"]) - log_odds(hidden), abs=1e-3)
+    assert any("do not say what decided" in caption for caption in captions(explanation))

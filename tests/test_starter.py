@@ -85,3 +85,9 @@ def test_callers_at_once_build_it_once_and_see_it_whole(tmp_path, monkeypatch):
     assert Path(hf_absa.starter(), "tokenizer.json").exists()
     Path(hf_absa.starter(), "model.safetensors").write_text("who")
     assert Path(hf_absa.starter(), "model.safetensors").read_text() == "whole"
+
+
+def test_the_words_that_decided_are_each_aspects_own_opinion():
+    [panel] = hf_absa.explain("The soup was delicious but the waiter was rude.").panels
+    strongest = [panel.words[effects.index(max(effects))] for effects in panel.effects]
+    assert [panel.text[start:end] for start, end in strongest] == ["delicious", "rude"]

@@ -10,16 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from ..core import AbsaError
-from ..io.columns import named_column
 from ..io.destination import open_destination, refuse_overwriting, writing
 from ..io.writers.excel import check_excel_row
 from .layout import Layout
-from .options import Options, listed
+from .options import Options
 from .output import open_results, output_format
 from .progress import scored_chunks
 from .proposal import OVERALL, Sample, propose_topics
 from .ranks import Ranks
-from .report import Report, SplitFinder
+from .report import Columns, Report
+from .report.columns import named_cells
+from .reporting import check_named_columns
 from .results import Result, Summary, set_aside
 from .reviews import Reviews
 from .scoring import Scorer
@@ -41,8 +42,6 @@ def run_job(
     outputs = {"--output": options.output, "--report": options.report}
     read = [*inputs, *topic_files(options.aspects), *topic_files(options.topics)]
     refuse_overwriting(read, outputs | {"--save-topics": options.save_topics})
-    if options.report is not None and Path(options.report).suffix.lower() not in (".html", ".htm"):
-        raise AbsaError(f"The report is a web page. Give it a name that ends in .html, not {options.report}.")
     if ranks.size > 1 and not inputs:
         raise AbsaError("Several processes cannot share standard input. Give them a file.")
     format, summary = output_format(options), Summary(options.min_score, options.is_detailed)
@@ -52,19 +51,21 @@ def run_job(
         raise AbsaError(
             "--aspects sorts its terms into topics already. Give it bare terms, or drop --topics."
         )
+    if options.wide and not (topics or any(term.topic for term in terms or ())):
+        raise AbsaError("--wide writes a column for each topic. Add --topics auto, or your own topics.")
 
     with ExitStack() as stack:
         reviews = Reviews(table := stack.enter_context(open_source(source, options)), options)
-        chosen = [named_column(table, name, "--split-by") for name in listed(options.split_by)]
-        finder = SplitFinder(
-            table.columns, chosen=chosen, skip=reviews.used_columns, order=options.date_order
+        check_named_columns([table], options)
+        columns, watched = Columns(options), named_cells(table.columns, reviews.used_columns)
+        checks = [lambda r: columns.observe((name, r.values[at]) for at, name in watched)] * bool(
+            options.report
         )
-        checks = [lambda review: finder.observe(review.values)] if options.report else []
         checks += [(sample := Sample()).observe] if options.proposes_topics else []
         if format == "xlsx":
             checks.append(lambda review: check_excel_row(review.number, review.values))
-        found, splits = reviews.survey(checks), finder.splits()
-        for note in [*table.notes, *finder.notes] if ranks.index == 0 else ():
+        found, chosen = reviews.survey(checks), columns.choose()
+        for note in [*table.notes, *columns.notes] if ranks.index == 0 else ():
             logger.warning("%s: %s", table.name, note)
 
         # The results are opened first and so finish last: their journal outlives a failed report.
@@ -108,8 +109,9 @@ def run_job(
             "text_column": len(reviews.text_columns) > 1,
             "opinion_spans": options.is_detailed,
         }
-        layout = Layout(table, found.kinds, options, predictor.labels, has)
-        report = stack.enter_context(closing(Report(predictor.labels, splits))) if page else None
+        names = list(topics.described if topics else dict.fromkeys(t.topic for t in terms or () if t.topic))
+        layout = Layout(table, found.kinds, options, predictor.labels, has, names)
+        report = Report(predictor.labels) if page else None
         takers = [stack.enter_context(open_results(format, output, layout, summary))] if output else []
         if collect:
             collect(layout, [])
@@ -121,10 +123,12 @@ def run_job(
             for result in results:
                 summary.add(result)
                 if report:
-                    report.add(result.review.texts, result.review.values, result.labelled)
+                    report.add(result.review.number, result.review.texts, result.labelled)
         if page and report:
-            facts = {"source": Path(table.name).name, "model": _short_name(options.model)}
-            html = report.render(**facts, remarks=[*summary.remarks(), *finder.notes])
+            facts = {"files": [Path(table.name).name], "model": _short_name(options.model)}
+            html = report.render(
+                columns=chosen, topics=names, remarks=[*summary.set_aside(), *columns.notes], **facts
+            )
             with writing(page.name):
                 page.stream.write(html.encode())
     if options.is_detailed and output and output.folder:

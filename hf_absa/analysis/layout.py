@@ -1,6 +1,7 @@
 """The columns of the results."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,14 +20,17 @@ class Layout:
     labels: Sequence[str]
     has: dict[str, bool]
     """Whether results have each of the fields that only some jobs give."""
+    topics: Sequence[str] = ()
 
     @cached_property
     def fields(self) -> dict[str, type]:
-        """What a table adds to the input's columns."""
+        """What a table adds to the input's columns. The topics of a wide one are marked with a colon."""
         fields: dict[str, type] = {"row": int, "text_column": str, "aspect": str, "topic": str}
         fields |= {"topic_score": float, "start": int, "end": int, "label": str, "score": float}
         fields |= {"opinions": str, "opinion_spans": str}
         fields = {name: kind for name, kind in fields.items() if self.has.get(name, True)}
+        if self.options.wide:
+            fields = {"row": int} | {f":{topic}": str for topic in self.topics}
         if self.options.all_scores:
             fields |= {f"score_{label}": float for label in self.labels}
         if self.options.min_score is not None:
@@ -38,9 +42,10 @@ class Layout:
         """The fields' names. They give way to the input's, where "score" is often the stars."""
         taken = set(map(column_key, self.table.columns))
         names = []
-        for name in self.fields:
+        for name in (field.removeprefix(":") for field in self.fields):
             while column_key(name) in taken:
                 name = f"predicted_{name}"
+            taken |= {column_key(name)} if self.options.wide else set()
             names.append(name)
         return names
 
@@ -73,7 +78,7 @@ class Layout:
     def cells(self, result: Result) -> Iterator[list[Any]]:
         """The fields' values for each aspect. A review without one still gets a row."""
         unsure = "; ".join(f"{subject(item)} ({item['label']} {item['score']})" for item in result.unsure)
-        for finding in result.aspects or [{}]:
+        for finding in [_verdicts(result)] if self.options.wide else result.aspects or [{}]:
             spans = [[opinion["start"], opinion["end"]] for opinion in finding.get("opinions") or ()]
             values = {
                 **finding,
@@ -84,3 +89,13 @@ class Layout:
                 "unsure": unsure or None,
             }
             yield [values.get(name) for name in self.fields]
+
+
+def _verdicts(result: Result) -> dict[str, Any]:
+    """A review's one label for each topic. Neutral gives way to any other, and two others are "mixed"."""
+    labels = defaultdict(set)
+    for finding in result.labelled:
+        if finding.get("topic"):
+            labels[f":{finding['topic']}"].add(finding["label"])
+    sided = {topic: own - {"neutral"} or own for topic, own in labels.items()}
+    return {topic: "mixed" if len(own) > 1 else min(own) for topic, own in sided.items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ..core import AbsaError
@@ -29,6 +30,8 @@ class Options:
     min_score: float | None = None
     all_scores: bool = False
     split_by: str | Sequence[str] | None = None
+    rating_column: str | None = None
+    date_column: str | None = None
     day_first: bool = False
     month_first: bool = False
 
@@ -41,6 +44,7 @@ class Options:
     sheet: str | int | None = None
 
     output_format: str | None = None
+    wide: bool = False
     decimal_comma: bool = False
     device: str | int | None = None
     dtype: str | None = None
@@ -52,8 +56,15 @@ class Options:
             raise AbsaError(f"--min-score is a probability from 0 to 1, such as 0.7, not {self.min_score}.")
         if self.batch_size is not None and self.batch_size < 1:
             raise AbsaError(f"--batch-size must be at least 1, not {self.batch_size}.")
-        if self.split_by and self.report is None:
-            raise AbsaError("--split-by shapes the report. Add --report FILE.html.")
+        for name in ("split_by", "rating_column", "date_column"):
+            if getattr(self, name) and self.report is None:
+                raise AbsaError(f"--{name.replace('_', '-')} shapes the report. Add --report FILE.html.")
+        if self.report is not None and Path(self.report).suffix.lower() not in (".html", ".htm"):
+            raise AbsaError(
+                f"The report is a web page. Give it a name that ends in .html, not {self.report}."
+            )
+        if self.wide and self.all_scores:
+            raise AbsaError("A --wide table holds only labels, so it cannot go with --all-scores.")
         if self.save_topics is not None and self.topics in (None, False):
             raise AbsaError("--save-topics writes the job's topics. Add --topics auto.")
         if self.day_first and self.month_first:

@@ -32,7 +32,7 @@ def open_results(
     format: str, output: Destination, layout: Layout, summary: Summary
 ) -> Iterator[Callable[[list[Result]], None]]:
     def rows(result: Result) -> list[list[Any]]:
-        if format == "jsonl":
+        if format == "jsonl" and not layout.options.wide:
             return [[*result.review.values, *(result.aspects, result.unsure)[: len(layout.result_keys)]]]
         first, *rest = [[*result.review.values, *cells] for cells in layout.cells(result)]
         summary.shortened += bool(rest) and any(map(is_long, first))
@@ -49,7 +49,8 @@ def open_results(
 def _writer(format: str, output: Destination, layout: Layout) -> AbstractContextManager[Write]:
     table, header = layout.table, [*layout.table.columns, *layout.added]
     if format == "jsonl":
-        return jsonl_writer(output.stream, layout.record_keys)
+        keys = [*layout.unique_columns, *layout.added] if layout.options.wide else layout.record_keys
+        return jsonl_writer(output.stream, keys)
     if format == "xlsx":
         return excel_writer(output, header)
     if format == "parquet":

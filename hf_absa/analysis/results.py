@@ -60,12 +60,16 @@ class Summary:
         self.topics.update(finding["topic"] for finding in labelled if "topic_score" in finding)
 
     def remarks(self) -> list[str]:
-        """What the counts leave out."""
         blank = f" ({self.blank:,} blank)" if self.blank else ""
         nothing = "no result" if self.is_detailed else "no aspect"
         lines = [f"{self.without_aspect:,} of {_count(self.reviews, 'review')} gave {nothing}{blank}."]
         if self.topics[None]:
             lines.append(f"No topic fits {_count(self.topics[None], 'result')}.")
+        return lines + self.set_aside()
+
+    def set_aside(self) -> list[str]:
+        """What the counts leave out."""
+        lines = []
         if self.min_score is not None:
             lines.append(
                 f"Set aside {_count(self.unsure, 'unsure result')} with a score below {self.min_score}."

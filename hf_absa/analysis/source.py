@@ -24,7 +24,8 @@ INPUT_FORMATS = ("csv", "tsv", "xlsx", "jsonl", "json", "parquet", "txt")
 @contextmanager
 def open_source(source: Any, options: Options) -> Iterator[Table]:
     """A file, "-" for standard input, a list of texts or records, a pandas frame or a Dataset."""
-    texts, others = listed(options.text_column), [*listed(options.split_by), *listed(options.aspect_column)]
+    texts, others = listed(options.text_column), listed(options.split_by)
+    others += filter(None, [options.aspect_column, options.rating_column, options.date_column])
     if isinstance(source, list | tuple):
         records = [item if isinstance(item, dict) else {"text": item} for item in source]
         table = open_records("the list", "list", lambda: enumerate(records, 1))

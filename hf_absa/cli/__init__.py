@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from importlib import metadata
 
 from ..core import AbsaError
-from . import evaluate, explain, export, predict, prepare, train
+from . import evaluate, explain, export, predict, prepare, report, train
 
 _COMMANDS = {
     "predict": predict,
+    "report": report,
     "train": train,
     "evaluate": evaluate,
     "prepare": prepare,

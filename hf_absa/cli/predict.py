@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..core import AbsaError
 from .ranks import first_rank_speaks
+from .report import add_report_flags
 
 HELP = "Find the aspects in a file of reviews, with their sentiment, and write results and a report."
 
@@ -47,10 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output-format", metavar="FORMAT", help="csv, tsv, xlsx, jsonl or parquet (default: by the name)")
     add("--all-scores", action="store_true", help="add every label's probability")
     add("--decimal-comma", action="store_true", help="write 0,97 for 0.97 in CSV and TSV")
-    add("--split-by", action="append", metavar="COLUMN",
-        help="a column to split the report by; may be repeated (default: those with few values)")  # fmt: skip
-    add("--day-first", action="store_true", help="read 03/04/2025 as 3 April (default: by the column)")
-    add("--month-first", action="store_true", help="read 03/04/2025 as 4 March")
+    add("--wide", action="store_true", help="a row for each review and a column for each topic")
+    add_report_flags(parser.add_argument_group("the report").add_argument)
 
     add = parser.add_argument_group("running").add_argument
     add("--device", help="such as cpu or cuda:0 (default: a GPU if there is one)")

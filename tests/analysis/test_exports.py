@@ -7,6 +7,7 @@ import json
 import lzma
 import re
 import sys
+from datetime import date, timedelta
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -19,6 +20,7 @@ from hf_absa.io import files
 from hf_absa.io.results import REPEATED_CELL_CHARACTERS
 from tests.analysis.fake_model import run_command
 from tests.analysis.files import read_csv, write_csv
+from tests.report.pages import unpack
 
 pytestmark = pytest.mark.usefixtures("model")
 
@@ -168,9 +170,9 @@ def test_only_several_text_columns_add_a_text_column(capsys):
 def months(tmp_path, dates, **options):
     source = write_csv(tmp_path / "in.csv", [["review", "when"], *(["Good food", day] for day in dates)])
     analyze(source, report=tmp_path / "report.html", **options)
-    data = re.findall(r'type="application/json">([^<]*)', (tmp_path / "report.html").read_text("utf-8"))[0]
-    return [
-        (value["name"], value["reviews"]) for split in json.loads(data)["splits"] for value in split["values"]
+    figures, _ = unpack((tmp_path / "report.html").read_text("utf-8"))
+    return figures["date"] and [
+        f"{date(1970, 1, 1) + timedelta(day):%Y-%m}" for day in figures["date"]["values"]
     ]
 
 
@@ -187,19 +189,19 @@ def months(tmp_path, dates, **options):
         ["October 1, 2018", "Tue, 31 Jul 2018 14:05:00 +0200", "2nd August 2018"],
     ],
 )
-def test_dates_are_months_in_order_with_their_gaps(tmp_path, dates, caplog):
-    assert months(tmp_path, dates) == [("2018-07", 1), ("2018-08", 1), ("2018-09", 0), ("2018-10", 1)]
+def test_dates_are_read_as_exports_write_them(tmp_path, dates, caplog):
+    assert months(tmp_path, dates) == ["2018-10", "2018-07", "2018-08"]
     assert "--day-first" not in caplog.text
 
 
 def test_dates_that_fit_either_order(tmp_path, caplog):
     dates = ["01/03/2025", "02/04/2025"]
-    assert months(tmp_path, dates) == [("2025-01", 1), ("2025-02", 1)]
+    assert months(tmp_path, dates) == ["2025-01", "2025-02"]
     assert re.search("were read month-first.*--day-first or --month-first", caplog.text)
-    assert months(tmp_path, dates, day_first=True) == [("2025-03", 1), ("2025-04", 1)]
-    with pytest.raises(AbsaError, match="'31/01/2025' is not month-first"):
+    assert months(tmp_path, dates, day_first=True) == ["2025-03", "2025-04"]
+    with pytest.raises(AbsaError, match="'31/01/2025' that is not month-first"):
         months(tmp_path, ["31/01/2025"], month_first=True, split_by="when")
-    assert months(tmp_path, ["1.2.10", "1.3.10"]) == [("1.2.10", 1), ("1.3.10", 1)]
+    assert months(tmp_path, ["1.2.10", "1.3.10"]) is None
 
 
 @pytest.mark.parametrize(

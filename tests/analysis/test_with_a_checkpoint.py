@@ -1,13 +1,11 @@
 """The job on a real, tiny checkpoint, through the real command line."""
 
-import json
-import re
-from collections import Counter
 from pathlib import Path
 
 from hf_absa.analysis import analyze
 from hf_absa.cli import main
 from tests.analysis.files import parse_jsonl, read_csv
+from tests.report.pages import unpack
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -24,20 +22,19 @@ def test_the_example_gives_results_and_a_report_with_equal_counts(one_pass_check
     main(["predict", *map(str, [*arguments, "--output", output, "--report", report])])
 
     rows = read_csv(output)
-    assert list(dict.fromkeys(row["id"] for row in rows)) == [f"{number:03}" for number in range(1, 61)]
+    assert list(dict.fromkeys(row["id"] for row in rows)) == [f"{number:03}" for number in range(1, 481)]
     found = [row for row in rows if row["label"]]
     assert len(found) > 60
     assert all(row["review"][int(row["start"]) : int(row["end"])] == row["aspect"] for row in found)
 
-    data = json.loads(re.findall(r'type="application/json">([^<]*)', report.read_text(encoding="utf-8"))[0])
-    reported = Counter(
-        {
-            (topic, label): count
-            for topic, counts, _ in data["aspects"]
-            for label, count in zip(data["labels"], counts, strict=True)
-        }
+    figures, _ = unpack(report.read_text("utf-8"))
+    topics, labels = (
+        [part["names"][code] for code in part["codes"]] for part in map(figures.get, ["topics", "labels"])
     )
-    assert reported == Counter((row["topic"], row["label"]) for row in found)
+    owners = [str(row) for row, count in enumerate(figures["reviews"]["mentions"], 1) for _ in range(count)]
+    assert set(zip(owners, topics, labels, strict=True)) == {
+        (r["row"], r["topic"], r["label"]) for r in found
+    }
 
 
 def test_standard_output_holds_what_the_pipeline_gives(one_pass_checkpoint, tmp_path, capsys):

@@ -1,16 +1,17 @@
-import json
-import re
+import random
 from collections import Counter
-from contextlib import closing
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
-from hf_absa.analysis.report import Report, SplitFinder, builder
+from hf_absa.analysis.options import Options
+from hf_absa.analysis.report import Columns, Report, builder
 from hf_absa.analysis.report.polarity import signs
-from hf_absa.analysis.report.quotes import ASPECT, OPINION, PLAIN, quote
+from hf_absa.analysis.report.privacy import mask
+from hf_absa.analysis.report.reasons import reason_key, with_negation
 from hf_absa.core import AbsaError
 from hf_absa.text.variants import group_variants
+from tests.report.pages import unpack
 
 
 @pytest.mark.parametrize(
@@ -59,58 +60,104 @@ def test_signs_come_only_from_names_that_say_them(labels, expected):
     assert signs(labels) == expected
 
 
-def test_a_quote_from_a_long_review_is_cut_between_sentences():
-    text = "We came late. " * 30 + "The soup was cold. " + "We left early. " * 30
-    start = text.index("soup")
-    pieces = quote(
-        text, {"start": start, "end": start + 4, "opinions": [{"start": start + 9, "end": start + 13}]}
-    )
-    assert pieces[4:10] == [ASPECT, "soup", PLAIN, " was ", OPINION, "cold"]
-    assert re.fullmatch(r"… We came.{150,220}early\. …", "".join(pieces[1::2]))
+def test_reasons_group_by_meaning_and_keep_their_negation():
+    assert len({reason_key(phrase) for phrase in ("cramped", "Very cramped", "a bit cramped")}) == 1
+    assert len({reason_key(phrase) for phrase in ("good", "not very good", "no good", "too good")}) == 4
+    assert reason_key("isn't good") == reason_key("not very good")
+    assert with_negation("It was not very good", (16, 20)) == (7, 20)
+    assert with_negation("Why not? Good", (9, 13)) == (9, 13)
 
 
-def splits_of(columns, rows, **options):
-    finder = SplitFinder(columns, **options)
+@pytest.mark.parametrize(
+    "detail",
+    ["a.b+c@mail.example.org", "+44 20 7946 0000", "(555) 010-0199", "555-0199", "0612345678", "030/1234567"],
+)
+def test_contact_details_are_masked(detail):
+    assert mask(f"Reach me on {detail}.") == f"Reach me on {'•' * len(detail)}."
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["On 2025-01-31 10:30", "31.01.2025", "a 777-300 in 3-4-3", "$1,200,000", "2014-2015", "5 @ $3.50"],
+)
+def test_other_numbers_are_not(text):
+    assert mask(text) == text
+
+
+def columns_of(rows, **options):
+    columns = Columns(Options(report="report.html", **options))
     for row in rows:
-        finder.observe(row)
-    return finder.splits()
+        columns.observe(row.items())
+    return columns.choose()
 
 
-def test_splits_are_columns_with_few_repeated_values_in_reading_order():
-    rows = [
-        [f"name {n}", "x", ["April", None, "January"][n % 3], date(2025, n % 2 + 9, n + 1)] for n in range(12)
-    ]
-    assert [
-        (split.name, list(split.values)) for split in splits_of(["who", "same", "month", "day"], rows)
-    ] == [
-        ("month", ["January", "April", "(blank)"]),
-        ("day", ["2025-09", "2025-10"]),
-    ]
-    with pytest.raises(AbsaError, match="Cannot split by 'id'"):
-        splits_of(["id"], [[n] for n in range(1001)], chosen=[0])
-
-
-def test_a_full_report_keeps_its_size_its_totals_and_the_rare_complaint(monkeypatch):
-    for name, size in (("DATA_BUDGET", 20_000), ("ASPECT_BUDGET", 3_000), ("SPLIT_BUDGET", 300)):
-        monkeypatch.setattr(builder, name, size)
-    mentions = [("soup", "positive", "big")] * 2000 + [
-        ("soup", "negative", "big"),
-        ("soup", "positive", "small"),
-    ]
-    mentions += [(f"<词{n}>", "negative", "big") for n in range(1000)]
-    with closing(Report(["negative", "positive"], splits_of(["shop"], [["big"], ["small"]]))) as report:
-        for aspect, label, shop in mentions:
-            finding = {"aspect": aspect, "start": 0, "end": len(aspect), "label": label}
-            report.add(aspect + " and so on" * 20, [shop], [finding])
-        page = report.render(source="in.csv", model="starter", remarks=[])
-
-    (embedded,) = re.findall(r'type="application/json">([^<]*)</script>', page)
-    data = json.loads(embedded)
-    assert 19_000 < len(embedded.encode()) < 20_100
-    assert data["whole"]["counts"] == [1001, 2001]
-    assert data["aspects"][0][:2] == ["soup", [1, 2001]]
-    assert {(label, shop) for aspect, label, _, shop, _ in data["quotes"] if aspect == 0} == {
-        (0, 0),
-        (1, 0),
-        (1, 1),
+def test_columns_are_offered_or_left_out_with_their_reason():
+    chosen = columns_of(
+        {
+            "airline": f"Air {n % 97}",
+            "cabin": ["Economy", "economy ", "Economy", "First", None][n % 5],
+            "when": date(2010, 1, 1) + timedelta(7 * n),
+            "season": ["April", "January"][n % 2],
+            "seat": "x" * (n % 11 == 0),
+            "from": f"guest{n % 9}@example.com",
+            "Customer Name": f"Guest {n % 9}",
+            "ticket": n,
+            "stars": f"{n % 5 + 1} stars",
+        }
+        for n in range(400)
+    )
+    splits = {split["name"]: split["values"] for split in chosen["splits"]}
+    assert list(splits) == ["airline", "cabin", "season", "stars"]
+    assert splits["airline"] == [f"Air {n}" for n in range(97)]
+    assert (splits["cabin"], splits["season"]) == (["Economy", "First", "(blank)"], ["January", "April"])
+    assert (chosen["date"]["name"], chosen["rating"]["values"][:3]) == ("when", [1, 2, 3])
+    assert dict(chosen["leftOut"]) == {
+        "seat": "blanks in 91% of its rows",
+        "from": "personal details",
+        "Customer Name": "personal details",
+        "ticket": "over 300 different values",
     }
+
+
+def test_personal_details_go_in_when_asked_for_by_name():
+    [split] = columns_of(({"email": f"g{n % 2}@example.com"} for n in range(9)), split_by="Email")["splits"]
+    assert split["values"] == ["g0@example.com", "g1@example.com"]
+
+
+@pytest.mark.parametrize("cell", ["2025-01-31", 45688, 20250131, 1738321200, "1738321200000", "31 Jan 2025"])
+def test_dates_in_any_form_and_placeholders(cell):
+    rows = [{"date": value} for value in (cell, "1970-01-01", "9999-12-31", None)]
+    assert columns_of(rows)["date"]["values"] == [(date(2025, 1, 31) - date(1970, 1, 1)).days, 0, 0, 0]
+
+
+def test_ratings_as_they_are_written():
+    rows = [{"Note": value} for value in (4, "4,5", "3/5", "★★☆☆☆", "1 out of 5 stars", "")]
+    assert columns_of(rows, rating_column="note")["rating"]["values"] == [4, 4.5, 3, 2, 1, None]
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("split_by", "Cannot split by 'id'"),
+        ("date_column", "no column of dates"),
+        ("rating_column", "holds 'n0'"),
+    ],
+)
+def test_a_named_column_that_cannot_serve_is_refused(option, message):
+    with pytest.raises(AbsaError, match=message):
+        columns_of(({"id": f"n{n}"} for n in range(1001)), **{option: "id"})
+
+
+def test_a_full_report_keeps_its_size_every_result_and_the_rare_complaint(monkeypatch):
+    monkeypatch.setattr(builder, "DATA_BUDGET", 20_000)
+    monkeypatch.setattr(builder, "LEAST_FOR_TEXTS", 0)
+    report, draw = Report(["negative", "positive"]), random.Random(0)
+    for row in range(2001):
+        finding = {"aspect": "soup", "start": 0, "end": 4, "label": "negative" if row == 1500 else "positive"}
+        report.add(row + 1, {None: f"soup {draw.randbytes(60).hex()}"}, [finding])
+    page = report.render(columns={})
+    figures, texts = unpack(page)
+    assert 19_000 < (len(page) - len(Report().render(columns={}))) * 3 / 4 < 20_000
+    assert Counter(figures["labels"]["codes"]) == {0: 1, 1: 2000}
+    assert 1500 in [review for review, _, _ in texts]
+    assert 100 < len(texts) < 300

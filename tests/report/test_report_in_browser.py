@@ -1,156 +1,198 @@
+"""Using the page: quotes, search, the address, the keyboard, a phone and a printer."""
+
+import re
 import shutil
-import sys
 
+import pandas as pd
 import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
-from hf_absa.analysis import analyze
-from tests.analysis.fake_model import FakeModel, loading_module
+from hf_absa import write_report
+from hf_absa.analysis.report import builder
+from tests.report.pages import made_up, unpack
 
-sync_api = pytest.importorskip("playwright.sync_api")
-pytestmark = pytest.mark.skipif(shutil.which("chromium") is None, reason="needs chromium on PATH")
-
-OFFLINE = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--disable-sync",
-]
-MARKUP = "😍 </script><script>document.title='run'</script><img src=x><!-- $data bad app"
-REVIEWS = [
-    *[("Laptop", "Poor battery")] * 12,
-    *[("Watch", "Great Batteries")] * 4,
-    *[("Laptop", "Lovely screen")] * 9,
-    ("Watch", "The screen at the café"),
-    ("Watch", "Great price"),
-    ("<b>Pen</b>", MARKUP),
-    ("Watch", "Nothing to say"),
-    ("Watch", ""),
-]
+RESULTS = made_up(300)
+MARKUP = "😍 </script><script>document.title='run'</script><img src=x><!-- $texts bad app"
+EVERYTHING_OPEN = "topic=service&figures=1&split=shop&quotes=all&about=service"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+def small(*reviews):
+    """From (text, aspect, label, opinion), all but the first optional."""
+    rows = []
+    for number, (text, aspect, label, opinion) in enumerate(((*r, None, None, None)[:4] for r in reviews), 1):
+        start = aspect and text.index(aspect)
+        place = {"aspect": aspect, "start": start, "end": aspect and start + len(aspect)}
+        rows.append({"review": text, "row": number, **place, "label": label, "opinions": opinion})
+    return pd.DataFrame(rows)
 
 
-@pytest.fixture
-def show(browser, tmp_path, monkeypatch):
-    """Opens a report, and afterwards checks that it raised no error and fetched nothing."""
-    page, report = browser.new_page(), tmp_path / "report.html"
-    problems = []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("request", lambda request: request.url == report.as_uri() or problems.append(request.url))
-
-    def show(reviews=REVIEWS, **settings):
-        monkeypatch.setitem(sys.modules, "hf_absa.inference.loading", loading_module(FakeModel(**settings)))
-        analyze([{"product": product, "review": text} for product, text in reviews], report=report)
-        page.goto(report.as_uri())
-        return page
-
-    yield show
-    page.close()
-    assert problems == []
-
-
-def texts(page, selector):
-    return page.locator(selector).all_text_contents()
-
-
-def ranking(page):
-    return list(zip(texts(page, ".item > .row .name"), texts(page, ".item > .row .count"), strict=True))
+def test_every_figure_opens_as_many_reviews_as_it_counts(show):
+    page = show(made_up(), "topic=service&figures=1&split=shop")
+    links = page.locator("main a.figure").evaluate_all(
+        "all => all.map(a => [a.hash, a.title || a.innerText])"
+    )
+    counted = [(hash, found[1]) for hash, text in links if (found := re.search(r"(\d+)(?: of |$)", text))]
+    opened = page.evaluate(
+        """async hashes => {
+            const counts = [];
+            for (const hash of hashes) {
+                history.replaceState(null, "", hash);
+                dispatchEvent(new Event("hashchange"));
+                counts.push(document.getElementById("quotes-count").textContent.split(" ")[0]);
+            }
+            return counts;
+        }""",
+        [hash for hash, _ in counted if "review=" not in hash],
+    )
+    expected = [count for hash, count in counted if "review=" not in hash]
+    assert len(expected) > 100
+    assert [pair for pair in zip(opened, expected, strict=True) if pair[0] != pair[1]] == []
 
 
-def test_totals_ranking_and_limits(show):
-    page = show()
-    assert texts(page, "#totals dt + dd") == ["30", "28", "+4", "2"]
-    assert ranking(page) == [("battery", "16"), ("screen", "10"), ("app", "1"), ("price", "1")]
-    # 4 for and 12 against: -8/18 ± 1.96 * sqrt(17 - 64/18) / 18.
-    assert texts(page, ".item .net > *")[:2] == ["−50", "−84 to −5"]
-    notes = page.inner_text("#notes")
-    assert "2 of 30 reviews gave no aspect" in notes
-    assert "only English, and only aspects that are named in the text" in notes
+def test_a_quote_is_marked_masked_and_opens_its_whole_review(show):
+    text = "We came late. " * 30 + "The soup was not good, says jo@example.com. " + "Call 020 7946 0000."
+    page = show(small(("Fine",), (text, "soup", "negative", "good")))
+    page.click("#leaders .is-negative .figure")
+    expect(page.locator(".quote blockquote")).to_have_text(f"The soup was not good, says {'•' * 14}.")
+    assert [page.inner_text(f".quote {tag}") for tag in ("mark", "em")] == ["soup", "not good"]
+    page.click("text=Row 2: whole review")
+    expect(page.locator(".whole blockquote")).to_have_text(
+        re.compile(rf"^(We came late\. ){{30}}.*Call {'•' * 13}\.$")
+    )
+    assert "example.com" not in str(unpack(page.content()))
 
 
-def test_one_glowing_mention_does_not_lead_the_ranking(show):
-    page = show()
-    page.select_option("#sort", "best")
-    assert [name for name, _ in ranking(page)][:2] == ["screen", "price"]
-    page.select_option("#sort", "worst")
-    assert ranking(page)[0][0] == "battery"
-
-
-def test_a_click_shows_marked_quotes(show):
-    page = show()
-    page.click(".item > .row >> text=battery")
-    assert page.inner_text(".variants") == "Includes Batteries"
-    assert page.locator(".quote").count() == 6
-    page.click("text=More quotes")
-    assert page.locator(".quote").count() == 16
-    page.click(".filters >> text=positive")
-    assert (texts(page, ".quote mark"), texts(page, ".quote em")) == (["Batteries"] * 4, ["Great"] * 4)
-    page.click(".item > .row >> text=battery")
-    assert page.locator(".quote").count() == 0
-
-
-def test_reviews_are_text_and_never_markup(show):
-    page = show()
-    page.click("#highlights >> text=app")
-    page.select_option("#split", label="product")
-    assert (texts(page, "blockquote"), texts(page, "blockquote mark")) == ([MARKUP], ["app"])
-    assert "<b>Pen</b>" in texts(page, "#groups .name")
+def test_reviews_are_text_in_the_page_and_inert_in_its_files(show):
+    results = small((MARKUP, "app", "negative", "bad"), ("=1+1 is bad", "=1+1", "negative"), ("a",), ("b",))
+    page = show(
+        results.assign(shop=["<b>Pen</b>", "@cmd"] * 2)[["shop", *results]], "quotes=all&about=app&review=1"
+    )
+    assert (page.inner_text(".quote blockquote"), page.inner_text(".quote mark")) == (MARKUP, "app")
+    assert "<b>Pen</b>" in page.locator(".matrix th").all_inner_texts()
     assert page.locator("img").count() == 0
     assert page.title().startswith("What customers say")
+    with page.expect_download() as download:
+        page.click("#compare .save")
+    content = download.value.path().read_text("utf-8-sig")
+    assert '"\'=1+1"' in content and '"\'@cmd"' in content
 
 
-def test_search_finds_variants_and_words_in_quotes(show):
-    page = show()
-    page.fill("#search", "batteries")
-    assert ranking(page) == [("battery", "16")]
-    page.fill("#search", "CAFE")
-    page.click(".item > .row")
-    assert texts(page, "blockquote") == ["The screen at the café"]
-    page.fill("#search", "(zebra")
-    assert page.inner_text("#status") == "No aspect or quote matches the search."
+@pytest.mark.parametrize(
+    ("words", "rows"),
+    [
+        ("art", [1]),
+        ("BATTERY dying", []),
+        ("died battery", [3]),
+        ("cafe", [4]),
+        ("legroom", [5, 6]),
+        ("很好", [7]),
+    ],
+)
+def test_search_matches_whole_words_in_any_order_and_their_variants(show, words, rows):
+    reviews = [
+        ("Modern arts",),
+        ("A slow start",),
+        ("The batteries die. It dies and died",),
+        ("At the Café.",),
+    ]
+    reviews += [("No leg room", "leg room", "negative"), ("Legroom!", "Legroom", "positive"), ("电池很好用",)]
+    page = show(small(*reviews), "quotes=all")
+    page.fill("#search", words)
+    expect(page.locator("#totals a").first).to_have_text(str(len(rows)))
+    assert page.locator(".quote .toggle").all_inner_texts() == [f"Row {row}: whole review" for row in rows]
 
 
-def test_a_split_narrows_counts_and_quotes(show):
-    page = show()
-    page.select_option("#split", label="product")
-    page.click(".item > .row >> text=battery")
-    assert texts(page, ".breakdown .count") == ["12", "4"]
-    page.click("#groups >> text=Watch")
-    assert ranking(page) == [("battery", "4"), ("screen", "1"), ("price", "1")]
-    assert texts(page, "#totals dt + dd") == ["8", "6", "+83", "2"]
-    assert texts(page, "blockquote") == ["Great Batteries"] * 4
-    page.click("#groups >> text=Watch")
-    assert ranking(page)[0] == ("battery", "16")
+def test_repeats_are_counted_and_can_count_once(show):
+    page = show(
+        small(*[("Bad soup", "soup", "negative")] * 3, ("Good soup", "soup", "positive"), ("",), ("",))
+    )
+    assert page.locator("#totals a").all_inner_texts() == ["6", "50%", "17%", "2", "2"]
+    page.check("#once")
+    expect(page.locator("#totals a")).to_have_text(["4", "25%", "25%", "2", "0"])
 
 
-def test_labels_without_a_side_are_shown_as_shares(show):
-    page = show(labels=["angry", "calm", "glad"])
-    assert page.is_hidden("#highlights")
-    assert texts(page, ".item .net > *")[:2] == ["75%", "51% to 90%"]
-    page.select_option("#focus", label="glad")
-    assert texts(page, ".item .net b")[:2] == ["25%", "90%"]
+def test_a_sample_of_the_texts_is_named_as_one(show, monkeypatch):
+    monkeypatch.setattr(builder, "DATA_BUDGET", 0)
+    monkeypatch.setattr(builder, "LEAST_FOR_TEXTS", 3000)
+    page = show(RESULTS, "quotes=all")
+    assert page.inner_text("#totals a >> nth=0") == "300"
+    assert "Search a sample" in page.inner_text("#search-label")
+    assert "holds a sample of the texts" in page.inner_text("#quotes-count")
+    page.fill("#search", "visit")
+    expect(page.locator("#topics caption")).to_contain_text("sampled texts")
 
 
-def test_a_long_list_goes_on_and_an_empty_one_says_so(show):
-    page = show([("Laptop", f"Good part{n}") for n in range(40)])
-    assert len(ranking(page)) == 25
-    page.click("#more")
-    assert len(ranking(page)) == 40
-    assert show([("Laptop", "Nothing")]).inner_text("#status") == "No aspect was found."
+def test_the_label_and_the_focus_stay_and_back_works(show):
+    page = show(RESULTS)
+    page.focus("#leaders .is-negative .figure")
+    page.keyboard.press("Enter")
+    expect(page.locator("#quotes-title")).to_be_focused()
+    page.select_option("#label", "praise")
+    page.focus("#split")
+    page.select_option("#split", "stars")
+    expect(page.locator(".matrix caption")).to_contain_text("by stars")
+    expect(page.locator("#split")).to_be_focused()
+    assert set(page.locator(".quote .tag").all_inner_texts()) == {"Praise"}
+    page.reload()
+    expect(page.locator("#label")).to_have_value("praise")
+    page.go_back()
+    expect(page.locator("#split")).to_have_value("shop")
+    page.focus("#topics .toggle")
+    page.keyboard.press("Enter")
+    expect(page.locator("#topics .toggle[aria-expanded=true]")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator("#quotes")).to_be_hidden()
+
+
+def test_labels_without_a_side_each_get_a_list(show):
+    page = show(small(("Hot tea", "tea", "angry"), ("Fine tea", "tea", "calm"), ("Teas", "Teas", "calm")))
+    assert page.locator("#leaders h2").all_inner_texts() == ["Most angry", "Most calm"]
+    assert page.locator("#leaders b").all_inner_texts() == ["33%", "67%"]
+
+
+def test_no_result_at_all_says_so(show):
+    assert show(small(("Nothing",))).inner_text("#topics") == "These reviews gave no result."
+
+
+def test_a_printed_table_names_its_filters(show):
+    page = show(RESULTS, "in.shop=York&once=1")
+    page.emulate_media(media="print")
+    expect(page.locator("#search")).to_be_hidden()
+    assert all(
+        "shop: York; exact repeats" in caption for caption in page.locator("caption").all_inner_texts()
+    )
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_fault(show, scheme):
+    page = show(RESULTS, f"{EVERYTHING_OPEN}&once=1")
+    page.emulate_media(color_scheme=scheme)
+    # Axe would fetch the style sheets, which the page's policy refuses.
+    results = Axe().run(page, options={"preload": False})
+    assert results.violations_count == 0, results.generate_report()
 
 
 def test_nothing_is_cut_off_on_a_phone(show):
-    page = show([*REVIEWS, ("W" * 90, "Good part" + "1" * 150)])
+    page = show(RESULTS.replace({"price": "W" * 60}), EVERYTHING_OPEN)
     page.set_viewport_size({"width": 360, "height": 740})
-    page.select_option("#split", label="product")
-    for row in page.locator(".item > .row").all():
-        row.click()
-    overflowing = (
-        "nodes => nodes.filter(node => node.scrollWidth > node.clientWidth + 1).map(node => node.className)"
+    parts = page.locator("html, .card, .quote, #leaders li, .shares td, .frame:not(:has(.matrix))")
+    too_wide = (
+        "all => all.filter(node => node.scrollWidth > node.clientWidth + 1).map(node => node.innerText)"
     )
-    assert page.locator("html, .card, .row, .quote, .leader").evaluate_all(overflowing) == []
+    assert parts.evaluate_all(too_wide) == []
+
+
+def test_it_works_in_firefox(playwright, tmp_path):
+    if not (firefox := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("needs firefox on PATH")
+    RESULTS.to_csv(tmp_path / "results.csv", index=False)
+    write_report(tmp_path / "results.csv", tmp_path / "report.html")
+    browser = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+    page = browser.new_page()
+    page.goto(f"{(tmp_path / 'report.html').as_uri()}#{EVERYTHING_OPEN}")
+    expect(page.locator("#totals a").first).to_have_text("300")
+    expect(page.locator(".quote mark").first).to_have_text("staff")
+    page.fill("#search", "visit 7")
+    expect(page.locator("#totals a").first).to_have_text("1")
+    browser.close()

@@ -1,4 +1,4 @@
-"""One self-contained HTML page that ranks the aspects and shows their quotes."""
+"""One self-contained HTML page on what the reviews say. It holds their results, and works out its figures."""
 
 from .builder import Report
-from .splits import Split, SplitFinder
+from .columns import Columns

@@ -1,117 +1,158 @@
-"""Count the mentions as they stream by, then fit them into a page of bounded size."""
+"""Keep each review's results as a few numbers, and fit them into a page with as many texts as it can hold."""
 
-import json
+import hashlib
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
+from ...core import Span
 from ...text.markup import PlainText
+from ...text.mentions import fold
 from ...text.variants import group_variants
-from .page import embed, render_page
+from .page import compress, render_page
 from .polarity import signs
-from .quotes import quote
-from .splits import Split
-from .store import MentionStore, disk_errors
+from .privacy import MASK, mask
+from .reasons import reason_key, with_negation
+from .texts import HeldTexts
 
-# Bytes. The quotes get whatever the rest leaves of the whole.
-DATA_BUDGET, ASPECT_BUDGET, SPLIT_BUDGET = 4_400_000, 1_200_000, 1_200_000
-MAX_VARIANTS = 12
-UNNAMED, NO_TOPIC = "(not named)", "(no topic)"
+DATA_BUDGET, LEAST_FOR_TEXTS = 3_500_000, 300_000
+"""Compressed bytes. The page writes three as four characters."""
+MOST_NAMES = 4000
+"""Of aspects, and of reasons. The rarer ones are counted, and not named."""
+_LONGEST_NAME = 120
+
+
+class Mention(NamedTuple):
+    """A result with one of its opinions. A part that it lacks is empty."""
+
+    topic: str
+    label: str
+    aspect: str
+    reason: str
+
+
+class Names:
+    """Strings by number, with the empty one as 0."""
+
+    def __init__(self) -> None:
+        self._numbers, self.used = {"": 0}, array("I")
+
+    def add(self, name: str) -> None:
+        self.used.append(self._numbers.setdefault(name, len(self._numbers)))
+
+    def grouped(self, group: Callable[[Counter[str]], Mapping[str, str]], most: int) -> dict[str, Any]:
+        """The commonest groups' names, and each use's place among them: -1 for none, -2 for a rarer one."""
+        names = list(self._numbers)
+        counts = Counter({names[number]: count for number, count in Counter(self.used).items() if number})
+        leaders, totals = group(counts), Counter[str]()
+        for name, count in counts.items():
+            totals[leaders[name]] += count
+        places = {name: place for place, (name, _) in enumerate(totals.most_common(most))}
+        moved = [-1, *(places.get(leaders[name], -2) for name in names[1:])]
+        return {"names": list(places), "codes": [moved[number] for number in self.used]}
+
+
+def _by(key: Callable[[str], str]) -> Callable[[Counter[str]], dict[str, str]]:
+    def group(counts: Counter[str]) -> dict[str, str]:
+        leaders: dict[str, str] = {}
+        return {name: leaders.setdefault(key(name), name) for name, _ in counts.most_common()}
+
+    return group
 
 
 class Report:
-    def __init__(self, labels: Sequence[str], splits: Sequence[Split]) -> None:
+    def __init__(self, labels: Sequence[str] = ()) -> None:
         self._labels = {label: index for index, label in enumerate(labels)}
-        self._splits = splits
-        self._store = MentionStore(len(splits))
-        self._ids: dict[str, int] = {}
-        self._counts: dict[str, Counter[int]] = defaultdict(Counter)
-        self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
-        self._whole = self._tally()
-        self._parts = [[self._tally() for _ in split.values] for split in splits]
+        self._reviews: dict[str, array[int]] = defaultdict(lambda: array("I"))
+        self._topics, self._aspects, self._reasons, self._label_codes = Names(), Names(), Names(), array("H")
+        self._seen: set[int] = set()
+        self._texts = HeldTexts()
 
-    def add(self, texts: Any, row: Sequence[Any], findings: Sequence[Mapping[str, Any]]) -> None:
-        """A review's text, or its texts by column, its row and its labelled findings. Call it in order."""
-        values = [split.index(row) for split in self._splits]
-        tallies = [self._whole, *(part[value] for part, value in zip(self._parts, values, strict=True))]
-        for tally in tallies:
-            tally["reviews"] += 1
-            tally["silent"] += not findings
-        for finding in findings:
-            spelling = " ".join(PlainText(finding["aspect"] or UNNAMED).text.split())
-            unsorted = NO_TOPIC if "topic_score" in finding else spelling
-            name, label = finding.get("topic") or unsorted, self._labels[finding["label"]]
-            self._counts[name][label] += 1
-            self._spellings[name][spelling] += 1
-            for tally in tallies:
-                tally["counts"][label] += 1
-            text = texts if isinstance(texts, str) else texts[finding.get("text_column")]
-            pieces = json.dumps(quote(text, finding))
-            with disk_errors():
-                self._store.add(
-                    self._ids.setdefault(name, len(self._ids)), label, self._whole["reviews"], values, pieces
-                )
-
-    def render(self, *, source: str, model: str, remarks: Sequence[str]) -> str:
-        groups = self._ranked_groups()
-        aspects = list(_within(ASPECT_BUDGET, (self._aspect(*group) for group in groups)))
-        with disk_errors():
-            self._store.assign(
-                (self._ids[name], index, sum(aspect[1]))
-                for index, aspect in enumerate(aspects)
-                for name in groups[index][1]
-            )
-            data = {
-                "source": source,
-                "model": model,
-                "remarks": list(remarks),
-                "labels": list(self._labels),
-                "signs": signs(list(self._labels)),
-                "whole": self._whole,
-                "aspects": aspects,
-                "splits": [self._split(index) for index in range(len(self._splits))],
-            }
-            quotes = ([*facts, json.loads(pieces)] for *facts, pieces in self._store.quotes())
-            data["quotes"] = list(_within(DATA_BUDGET - len(embed(data).encode()), quotes))
-        return render_page(data)
-
-    def close(self) -> None:
-        self._store.close()
-
-    def _tally(self) -> dict[str, Any]:
-        return {"reviews": 0, "silent": 0, "counts": [0] * len(self._labels)}
-
-    def _ranked_groups(self) -> list[tuple[str, list[str]]]:
-        mentions = Counter({name: counts.total() for name, counts in self._counts.items()})
-        groups = defaultdict(list)
-        for name, leader in group_variants(mentions).items():
-            groups[leader].append(name)
-        return sorted(groups.items(), key=lambda group: (-sum(mentions[name] for name in group[1]), group[0]))
-
-    def _aspect(self, leader: str, names: list[str]) -> list[Any]:
-        """Its name, its count for each label, and its other spellings."""
-        counts = [sum(self._counts[name][label] for name in names) for label in self._labels.values()]
-        spellings = sum((self._spellings[name] for name in names), Counter())
-        return [leader, counts, [word for word, _ in spellings.most_common(MAX_VARIANTS) if word != leader]]
-
-    def _split(self, index: int) -> dict[str, Any]:
-        """`cells` holds value, label and count in turn, for as many of the leading aspects as fit."""
-        by_aspect = groupby(self._store.split_counts(index), key=lambda row: row[0])
-        cells = ([number for row in rows for number in row[1:]] for _, rows in by_aspect)
-        split = self._splits[index]
-        return {
-            "name": split.name,
-            "values": [
-                {"name": name, **tally} for name, tally in zip(split.values, self._parts[index], strict=True)
-            ],
-            "cells": list(_within(SPLIT_BUDGET // len(self._splits), cells)),
+    def add(
+        self, row: int, texts: Mapping[str | None, str], findings: Sequence[Mapping[str, Any]], file: int = 0
+    ) -> None:
+        """A review's texts by column, and its labelled findings. Call it in the order that `Columns` saw."""
+        shown, marks, mentions = "", [], []
+        for column, text in texts.items():
+            plain = PlainText(text)
+            masked = mask(plain.text)
+            shown += f"\n{column}: " if column and masked.strip() else ""
+            own = [item for item in findings if column is None or item.get("text_column") == column]
+            for mention, spans, sureness in _mentions(own, plain, masked):
+                mentions.append(mention)
+                marks += [
+                    *(
+                        len(shown) - bool(shown) + at if span else 0
+                        for span in spans
+                        for at in span or (0, 0)
+                    ),
+                    sureness,
+                ]
+            shown += masked if masked.strip() else ""
+        for mention in mentions:
+            self._topics.add(mention.topic)
+            self._aspects.add(mention.aspect)
+            self._reasons.add(mention.reason)
+            self._label_codes.append(self._labels.setdefault(mention.label, len(self._labels)))
+        whole = "\n".join(text.strip() for text in texts.values()).encode(errors="replace")
+        digest = int.from_bytes(hashlib.blake2b(whole, digest_size=8).digest())
+        facts = {
+            "file": file,
+            "row": row,
+            "mentions": len(mentions),
+            "repeat": bool(shown) and digest in self._seen,
         }
+        self._seen.add(digest)
+        kinds = [(mention.topic or mention.aspect.casefold(), mention.label) for mention in mentions]
+        shown = shown if None in texts else shown[1:]
+        self._texts.add(len(self._reviews["row"]), shown, marks, kinds)
+        for name, value in facts.items():
+            self._reviews[name].append(value)
+
+    def render(self, *, columns: Mapping[str, Any], topics: Sequence[str] = (), **facts: Any) -> str:
+        """`topics` are those that were looked for, and `facts` the page's `files`, `model` and `remarks`."""
+        reviews = {name: list(self._reviews[name]) for name in ("file", "row", "mentions", "repeat")}
+        # Steps of one compress to nothing.
+        reviews["row"] = [
+            row - before for before, row in zip([0, *reviews["row"]], reviews["row"], strict=False)
+        ]
+        found = self._topics.grouped(_by(fold), MOST_NAMES)
+        known = set(map(fold, found["names"]))
+        found["names"] += [name for name in topics if fold(name) not in known]
+        figures = compress(
+            facts
+            | dict(columns)
+            | {"reviews": reviews, "signs": signs(list(self._labels)), "topics": found}
+            | {"labels": {"names": list(self._labels), "codes": self._label_codes}}
+            | {"aspects": self._aspects.grouped(group_variants, MOST_NAMES)}
+            | {"reasons": self._reasons.grouped(_by(reason_key), MOST_NAMES)}
+        )
+        return render_page(figures, self._texts.within(max(DATA_BUDGET - len(figures), LEAST_FOR_TEXTS)))
 
 
-def _within(budget: int, items: Iterable[list[Any]]) -> Iterator[list[Any]]:
-    for item in items:
-        budget -= len(embed(item).encode()) + 1
-        if budget < 0:
-            return
-        yield item
+def _mentions(
+    findings: Sequence[Mapping[str, Any]], plain: PlainText, masked: str
+) -> Iterator[tuple[Mention, tuple[Span | None, Span | None], int]]:
+    """Each with its aspect's and its opinion's place in the masked text, and how sure it is from 0 to 9."""
+
+    def place(item: Mapping[str, Any] | None) -> Span | None:
+        return (
+            plain.from_given((item["start"], item["end"])) if item and item.get("start") is not None else None
+        )
+
+    def name(span: Span | None, written: str | None = None) -> str:
+        text = masked[slice(*span)] if span else mask(written or "")
+        return "" if MASK in text else " ".join(text.split())[:_LONGEST_NAME]
+
+    for finding in findings:
+        aspect = place(finding)
+        sureness = int(9.99 * (finding.get("score") or 1) * (finding.get("topic_score") or 1))
+        for item in finding.get("opinions") or [None]:
+            opinion = place(item)
+            opinion = opinion and with_negation(masked, opinion)
+            reason = name(opinion, item and item["word"]).lower()
+            mention = Mention(
+                finding.get("topic") or "", finding["label"], name(aspect, finding["aspect"]), reason
+            )
+            yield mention, (aspect, opinion), sureness

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from ...core import POLARITIES
+
 _SIGNS = {
     "positive": 1,
     "pos": 1,
@@ -20,7 +22,8 @@ def signs(labels: Sequence[str]) -> list[int] | None:
     if sorted(labels) in (["-1", "1"], ["-1", "0", "1"]):
         return [int(label) for label in labels]
     found = [_sign(label) for label in labels]
-    return found if {1, -1} <= set(found) else None
+    # A small file of results may happen to hold one side only.
+    return found if {1, -1} <= set(found) or set(labels) <= set(POLARITIES) else None
 
 
 def _sign(label: str) -> int:

@@ -10,6 +10,7 @@ from ...models.base.inputs import read_input
 from ..asking import Asked
 from ..loading import load_predictor
 from ..pipeline import Options
+from .attribution import word_effects
 from .svg import Panel, draw
 
 MAX_CHARACTERS = 2000
@@ -40,7 +41,7 @@ class Explanation:
 def explain(
     text: str, aspects: Any = None, *, model: Any = "starter", tree: str | None = None
 ) -> Explanation:
-    """The words, relations, weights and predictions behind a result.
+    """The words that decided each result, and the graph that the model read.
 
     Args:
         aspects: as for the pipeline.
@@ -64,8 +65,13 @@ def explain(
             if graph is None:
                 raise AbsaError(f"{type(absa.model).__name__} reads no graph.")
             words = [(start + item.segment.start, end + item.segment.start) for start, end in item.words]
-            entries = [entry for _, _, entry in absa.postprocess(output, batch=batch, options=options)]
-            panels.append(Panel(text, words, graph, entries))
+            found = list(absa.postprocess(output, batch=batch, options=options))
+            effects = word_effects(absa, batch, output).tolist() if found else []
+            firsts = (
+                [] if output.spans is None else [words[first][0] for first, _ in output.spans[0].tolist()]
+            )
+            slots = [firsts.index(e["start"]) if at is None else item.slots[at] for _, at, e in found]
+            panels.append(Panel(text, words, graph, [e for _, _, e in found], [effects[s] for s in slots]))
     if not panels:
         raise AbsaError("There is nothing to draw: the text is blank, or no aspect was given.")
     return Explanation(

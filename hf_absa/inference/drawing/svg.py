@@ -9,12 +9,19 @@ from typing import Any, NamedTuple
 from ...core import Graph, Span
 
 _COLOURS = ("#0072b2", "#b34700", "#007a5a", "#8a3f8f")
+_FOR, _AGAINST = "#56b4e9", "#e69f00"
+_LEGEND = (
+    (_FOR, "The word speaks for the label: hiding it lowers the label's log-odds by the number."),
+    (_AGAINST, "The word speaks against the label."),
+    ("#999", "Arcs show the graph. Their weights come from the syntax, and do not say what decided."),
+)
 _LEVEL = 19
 _MARGIN = 16
 _STYLE = (
     ".absa text{font:14px sans-serif;fill:#1a1a1a;text-anchor:middle}"
     ".absa .small{font-size:11px;paint-order:stroke;stroke:#fff;stroke-width:4px}"
     ".absa .title{font-size:12px;font-weight:bold;text-anchor:start}.absa .anchor{font-weight:bold}"
+    ".absa .legend{font-size:12px;text-anchor:start}"
 )
 
 
@@ -23,6 +30,8 @@ class Panel(NamedTuple):
     words: Sequence[Span]
     graph: Graph
     entries: Sequence[dict[str, Any]]
+    effects: Sequence[Sequence[float]] = ()
+    """For each entry and each word, how far the label's log-odds fall when that word is hidden."""
 
 
 class _Arc(NamedTuple):
@@ -34,11 +43,18 @@ class _Arc(NamedTuple):
 
 def draw(panels: Sequence[Panel]) -> str:
     shapes: list[str] = []
-    top = width = 0.0
+    for line, (colour, meaning) in enumerate(_LEGEND):
+        shapes.append(f'<rect x="{_MARGIN}" y="{10 + 18 * line}" width="12" height="12" fill="{colour}"/>')
+        shapes.append(_text(meaning, _MARGIN + 18, 20 + 18 * line, "legend"))
+    top, width = 18.0 * len(_LEGEND) + 10, 0.0
     for panel in panels:
         words = [panel.text[start:end] for start, end in panel.words]
         borders = list(accumulate((max(_width(word) + 18, 62) for word in words), initial=_MARGIN))
         centres = [(left + right) / 2 for left, right in pairwise(borders)]
+        for entry, effects in zip(panel.entries, panel.effects, strict=False):
+            title = f"words that decided “{entry['aspect']}”: {entry['label']}"
+            shapes += [_text(title, _MARGIN, top + 22, "title"), *_shaded(words, effects, borders, top + 32)]
+            top += 74
         for number, (title, arcs) in enumerate(_bands(panel.graph)):
             colour = _COLOURS[number % len(_COLOURS)]
             levels = _levels(arcs)
@@ -61,7 +77,7 @@ def draw(panels: Sequence[Panel]) -> str:
             is_crowded = middle - reach < taken
             taken = taken if is_crowded else middle + reach
             shapes.append(_text(caption, middle, top + 15 + 14 * is_crowded, "small"))
-        top, width = top + 44, max(width, borders[-1] + _MARGIN, 420)
+        top, width = top + 44, max(width, borders[-1] + _MARGIN, 560)
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" class="absa" width="{width:g}" height="{top:g}" '
@@ -72,6 +88,17 @@ def draw(panels: Sequence[Panel]) -> str:
             "</svg>",
         ]
     )
+
+
+def _shaded(
+    words: Sequence[str], effects: Sequence[float], borders: Sequence[float], top: float
+) -> Iterator[str]:
+    strongest = max(1.0, *map(abs, effects))
+    for word, effect, (left, right) in zip(words, effects, pairwise(borders), strict=True):
+        fill = f'fill="{_FOR if effect > 0 else _AGAINST}" fill-opacity="{abs(effect) / strongest:.2f}"'
+        yield f'<rect x="{left + 2:g}" y="{top:g}" width="{right - left - 4:g}" height="22" rx="4" {fill}/>'
+        yield _text(word, (left + right) / 2, top + 16, "")
+        yield _text(f"{effect:+.1f}" * (abs(effect) >= strongest / 10), (left + right) / 2, top + 36, "small")
 
 
 def _bands(graph: Graph) -> list[tuple[str, list[_Arc]]]:

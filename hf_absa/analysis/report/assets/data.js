@@ -1,73 +1,77 @@
-// The embedded data, what the reader has chosen, and the arithmetic on both.
+// The results, indexed. A review and a mention are each a place in parallel lists.
 
-const data = JSON.parse(document.getElementById("data").textContent);
-const polar = data.signs !== null;
-const state = { query: "", sort: "mentions", focus: 0, split: -1, value: -1, open: new Set(), shown: 25 };
+let data;
 
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replace(/\s+/g, " ");
-const noCounts = () => data.labels.map(() => 0);
-const labelOrder = data.labels.map((_, label) => label);
-if (polar) labelOrder.sort((a, b) => data.signs[a] - data.signs[b]);
-
-const aspects = data.aspects.map(([name, counts, variants], id) => ({
-  id, name, counts, variants, quotes: [], names: fold([name, ...variants].join(" | ")),
-}));
-for (const [aspect, label, review, ...values] of data.quotes) {
-  const pieces = values.pop();
-  const words = fold(pieces.filter((_, position) => position % 2).join(""));
-  aspects[aspect].quotes.push({ label, review, values, pieces, words });
+async function unpack(id) {
+  const letters = atob(byId(id).textContent);
+  const bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-const Z = 1.96;
-
-// Net sentiment with the Agresti-Min interval, or else one label's share with Wilson's.
-function measure(counts) {
-  const n = sum(counts);
-  if (!n) return { n, value: 0, low: polar ? -1 : 0, high: 1 };
-  if (!polar) {
-    const value = counts[state.focus] / n;
-    const centre = (counts[state.focus] + (Z * Z) / 2) / (n + Z * Z);
-    const half = (Z * Math.sqrt(n * value * (1 - value) + (Z * Z) / 4)) / (n + Z * Z);
-    return { n, value, low: Math.max(0, centre - half), high: Math.min(1, centre + half) };
-  }
-  const [good, bad] = [1, -1].map((sign) => sum(counts.filter((_, label) => data.signs[label] === sign)));
-  const centre = (good - bad) / (n + 2);
-  const half = (Z * Math.sqrt(good + bad + 1 - (good - bad) ** 2 / (n + 2))) / (n + 2);
-  return { n, good, bad, value: (good - bad) / n, low: Math.max(-1, centre - half), high: Math.min(1, centre + half) };
-}
-
-// An aspect's counts for each value of the chosen column. Null if it is too rare to have been split.
-function countsByValue(aspect) {
-  const cells = data.splits[state.split].cells[aspect.id];
-  if (!cells) return null;
-  const byValue = new Map();
-  for (let at = 0; at < cells.length; at += 3) {
-    if (!byValue.has(cells[at])) byValue.set(cells[at], noCounts());
-    byValue.get(cells[at])[cells[at + 1]] = cells[at + 2];
-  }
-  return byValue;
-}
-
-const currentTally = () => (state.value < 0 ? data.whole : data.splits[state.split].values[state.value]);
-
-function currentAspects() {
-  return aspects.flatMap((aspect) => {
-    const counts = state.value < 0 ? aspect.counts : countsByValue(aspect)?.get(state.value);
-    return counts ? [{ aspect, counts, ...measure(counts) }] : [];
+async function loadData() {
+  const [figures, texts] = await Promise.all([unpack("figures"), unpack("texts")]);
+  data = figures;
+  const { reviews } = data;
+  data.total = reviews.row.length;
+  data.texts = new Map(texts.map(([review, text, marks]) => [review, { text, marks }]));
+  data.isSample = data.texts.size < data.total;
+  data.owners = [];
+  reviews.first = [];
+  reviews.mentions.forEach((count, review) => {
+    reviews.row[review] += reviews.row[review - 1] ?? 0;
+    reviews.first.push(data.owners.length);
+    while (count--) data.owners.push(review);
   });
+  data.sides = findSides();
+  data.mainSides = data.sides.slice(0, data.signs ? 2 : undefined);
+  indexTopics();
 }
 
-function currentQuotes(aspect) {
-  const named = aspect.names.includes(state.query);
-  return aspect.quotes.filter(
-    (quote) => (state.value < 0 || quote.values[state.split] === state.value) && (named || quote.words.includes(state.query)),
-  );
+// Complaints, praise and the rest or, where the labels' names do not tell those, each label.
+function findSides() {
+  const { names } = data.labels;
+  const side = (name, title, tone, holds) => ({ name, title, tone, holds: names.map((_, label) => holds(label)) });
+  if (!data.signs) return names.map((name, at) => side(name, name, `tone${at % 6}`, (label) => label === at));
+  return [["complaints", "Complaints", "negative", -1], ["praise", "Praise", "positive", 1], ["neutral", "Neutral", "neutral", 0]]
+    .map(([name, title, tone, sign]) => side(name, title, tone, (label) => data.signs[label] === sign));
 }
 
-// By the cautious end of the interval, so that one glowing mention does not lead the list.
-const ORDERS = {
-  mentions: (a, b) => b.n - a.n,
-  best: (a, b) => b.low - a.low || b.n - a.n,
-  worst: (a, b) => a.high - b.high || b.n - a.n,
-};
+// Without topics, aspects stand in their place.
+function indexTopics() {
+  data.hasTopics = data.topics.names.length > 0;
+  data.noun = data.hasTopics ? "topic" : "aspect";
+  const { names, codes } = data.hasTopics ? data.topics : data.aspects;
+  const leftOver = [data.hasTopics ? "(no topic)" : "(not named)", `(rarer ${data.noun}s)`];
+  const all = [...names, ...leftOver].map((name, at) => ({
+    name, mentions: [], isLeftOver: at >= names.length, isVerdict: data.hasTopics && /^(overall|general)$/i.test(name),
+  }));
+  data.topicOf = codes.map((code) => all[code < 0 ? names.length - 1 - code : code]);
+  data.topicOf.forEach((topic, mention) => topic.mentions.push(mention));
+  data.topicList = all.filter((topic) => !topic.isLeftOver || topic.mentions.length);
+  for (const topic of data.topicList) {
+    topic.reviews = new Map([null, ...data.sides].map((side) => [side, reviewsOf(onSide(topic.mentions, side))]));
+  }
+}
+
+const onSide = (mentions, side) => (side ? mentions.filter((mention) => side.holds[data.labels.codes[mention]]) : mentions);
+const sideOf = (mention) => data.sides.find((side) => side.holds[data.labels.codes[mention]]);
+const mentionsOf = (review) => Array.from({ length: data.reviews.mentions[review] }, (_, at) => data.reviews.first[review] + at);
+const named = (list, name) => list.find((item) => item.name === name) ?? null;
+
+// Mentions are in the order of their reviews.
+function reviewsOf(mentions) {
+  const reviews = [];
+  for (const mention of mentions) if (reviews.at(-1) !== data.owners[mention]) reviews.push(data.owners[mention]);
+  return reviews;
+}
+
+// The mentions of each aspect or reason, by its code. Those with none, or with a rare one, are left out.
+function groupedBy(kind, mentions) {
+  const groups = new Map();
+  for (const mention of mentions) {
+    const code = data[kind].codes[mention];
+    if (code >= 0) (groups.get(code) ?? groups.set(code, []).get(code)).push(mention);
+  }
+  return groups;
+}

@@ -1,76 +1,66 @@
-// The pieces of the page. Data only ever enters it as text nodes and attribute values.
+// The small pieces of the page. Data only ever enters it as text nodes and attribute values.
 
 const byId = (id) => document.getElementById(id);
 
-function el(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children.filter((child) => child !== null));
+function el(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), typeof properties === "string" ? { className: properties } : properties);
+  node.append(...children.flat().filter((child) => child !== null && child !== false));
   return node;
 }
 
-function button(className, onClick, ...children) {
-  const node = el("button", className, ...children);
-  node.addEventListener("click", onClick);
-  return node;
-}
-
-const number = (value) => value.toLocaleString("en-US");
+const FORMAT = new Intl.NumberFormat("en-US");
+const number = (value) => FORMAT.format(value);
 const plural = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-const measureName = () => (polar ? "Net sentiment" : `Share of ${data.labels[state.focus]}`);
+const percent = (value) => `${(100 * value).toFixed(value > 0 && value < 0.0995 ? 1 : 0)}%`;
+const signed = (value) => `${value <= -0.005 ? "−" : value >= 0.005 ? "+" : ""}${Math.abs(value).toFixed(2)}`;
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
+const own = (text) => el("bdi", "", text);
+const hint = (...children) => el("p", "hint", ...children);
+const sideTag = (side) => el("span", "tag", el("i", `swatch ${side.tone}`), side.title);
 
-function points(value) {
-  const rounded = Math.round(Math.abs(value) * 100);
-  if (!polar) return `${rounded}%`;
-  return rounded ? `${value < 0 ? "−" : "+"}${rounded}` : "0";
+// A link keeps its key when the page is drawn again, and so its focus.
+function link(changes, className, ...children) {
+  const node = el("a", { href: address(changes), className }, ...children);
+  node.dataset.key = JSON.stringify(Object.entries(changes).filter(([, value]) => value !== null));
+  return node;
 }
 
-const toneOfSign = (sign) => ["negative", "neutral", "positive"][sign + 1];
-const tone = (label) => (polar ? toneOfSign(data.signs[label]) : `tone${label % 6}`);
-const labelTag = (label) => el("span", "tag", el("i", `swatch ${tone(label)}`), data.labels[label]);
-
-function stackedBar(counts, scale) {
-  const bar = el("span", "bar");
-  bar.style.width = `${Math.max(2, 100 * scale)}%`;
-  for (const label of labelOrder.filter((label) => counts[label])) {
-    const part = el("i", tone(label));
-    part.style.flexGrow = counts[label];
-    bar.append(part);
-  }
-  const track = el("span", "track", bar);
-  track.title = labelOrder.map((label) => `${number(counts[label])} ${data.labels[label]}`).join(", ");
-  track.setAttribute("role", "img");
-  track.setAttribute("aria-label", track.title);
-  return track;
+// Opens the quotes behind a figure.
+function quotesLink({ topic, side, split, group, ...rest }, ...children) {
+  const changes = { about: topic?.name, label: side?.name, of: split?.name, group: split && JSON.stringify([group].flat()) };
+  return link({ ...noQuotes(), quotes: "all", ...changes, ...rest }, "figure", ...children);
 }
 
-function intervalPlot({ n, value, low, high }) {
-  const place = (x) => 100 * (polar ? (x + 1) / 2 : x);
-  const [range, dot] = [el("i", "range"), el("i", "dot")];
-  range.style.left = `${place(low)}%`;
-  range.style.width = `${place(high) - place(low)}%`;
-  dot.style.left = `${place(value)}%`;
-  const side = polar ? toneOfSign(low > 0 ? 1 : high < 0 ? -1 : 0) : "positive";
-  return el("span", `plot ${polar ? "centred" : ""} is-${side}`, ...(n ? [range, dot] : []));
+function toggle(key, name, isOpen) {
+  const node = link({ [key]: isOpen ? null : name }, "toggle", own(name));
+  node.dataset.key = `${key} ${name}`;
+  node.setAttribute("aria-expanded", isOpen);
+  return node;
 }
 
-// One line of a ranking. `most` is the number of mentions that fills the bar.
-function row(name, counts, most, onClick) {
-  const result = measure(counts);
-  const cells = [
-    el("span", "name", el("bdi", "", name)),
-    el("span", "count", number(result.n)),
-    stackedBar(counts, result.n / most),
-    intervalPlot(result),
-    el("span", "net", el("b", "", result.n ? points(result.value) : "–"),
-      el("small", "", result.n ? `${points(result.low)} to ${points(result.high)}` : "")),
-  ];
-  return onClick ? button("row", onClick, ...cells) : el("div", "row", ...cells);
+// How many rows of a list to show, and a link to more.
+function paging(key, step, total) {
+  const shown = Number(view.get(key)) || step;
+  const more = link({ [key]: shown + 3 * step }, "chip more", `Show more (${number(total - shown)} left)`);
+  more.dataset.key = key;
+  return { shown, more: shown < total ? more : null };
 }
 
-function columnHeads(name) {
-  return el("div", "row heads", el("span", "", name), el("span", "span", "Mentions"),
-    el("span", "span", measureName(), el("span", "roomy", ", with its 95% interval")));
+// A bar from `zero` to the value, with its interval. `place` turns a value into a fraction of the width.
+function bar({ value, low, high }, tone, place) {
+  const piece = (className, from, to) => {
+    const node = el("i", className);
+    const [left, right] = [from, to].map((end) => Math.min(Math.max(place(end), 0), 1)).sort((a, b) => a - b);
+    Object.assign(node.style, { left: `${100 * left}%`, width: `${100 * (right - left)}%` });
+    return node;
+  };
+  return el("span", "bar", piece(`fill ${tone}`, 0, value), piece("range", low, high));
 }
 
-const largest = (countLists) => countLists.reduce((most, counts) => Math.max(most, sum(counts)), 1);
+function fillSelect(id, options, value) {
+  const node = byId(id);
+  const key = JSON.stringify(options);
+  if (node.dataset.options !== key) node.replaceChildren(...options.map(([value, text]) => el("option", { value }, text ?? value)));
+  node.dataset.options = key;
+  node.value = value ?? "";
+}

@@ -1,0 +1,76 @@
+"""A report from files of results, with no model."""
+
+import logging
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..core import POLARITIES, AbsaError
+from ..io.columns import named_column
+from ..io.destination import open_destination, refuse_overwriting, writing
+from ..io.files import File
+from ..io.tables import Table
+from ..text.mentions import fold
+from .options import Options, listed
+from .report import Columns, Report
+from .report.columns import named_cells
+from .results import Summary
+from .saved import SavedResults, read_meta
+from .source import open_source
+
+logger = logging.getLogger(__name__)
+
+
+def write_report(results: File | Sequence[File], output: File, **options: Any) -> None:
+    """Write one report on some files of results, as `hf-absa report` does.
+
+    Args:
+        results: what `predict` or `analyze` wrote, edited or not.
+        output: the HTML file.
+        **options: the command's other flags, such as `rating_column`, `date_column` and `split_by`.
+    """
+    files = [results] if isinstance(results, str | PathLike) else list(results)
+    settings = Options(report=output, **options)
+    refuse_overwriting(files, {"--output": output})
+    if not files or len({Path(file).resolve() for file in files}) < len(files):
+        raise AbsaError("Name each file of results once.")
+    columns, report, summary = Columns(settings), Report(), Summary(None, is_detailed=True)
+    metas, tables, labels = [read_meta(file) for file in files], [], {label: label for label in POLARITIES}
+    names = [Path(file).name for file in files]
+    names = names if len(set(names)) == len(names) else [f"{name} ({n})" for n, name in enumerate(names, 1)]
+    for index, (file, meta) in enumerate(zip(files, metas, strict=True)):
+        with open_source(file, settings) as table:
+            saved = SavedResults(table, listed(settings.text_column or meta.get("text_columns")))
+        tables.append(table)
+        watched = named_cells(table.columns, saved.used_columns)
+        for note in table.notes:
+            logger.warning("%s: %s", table.name, note)
+        for result in saved:
+            for finding in result.labelled:
+                finding["label"] = labels.setdefault(fold(finding["label"]), finding["label"])
+            review, source = result.review, [("file of results", names[index])] * (len(files) > 1)
+            columns.observe([*((name, review.values[at]) for at, name in watched), *source])
+            report.add(review.number, review.texts, result.labelled, index)
+            summary.add(result)
+    check_named_columns(tables, settings)
+    chosen, lists = columns.choose(), [list(meta.get("topics") or ()) for meta in metas]
+    remarks = columns.notes
+    if len({frozenset(map(fold, topics)) for topics in lists if topics}) > 1:
+        remarks.append("The files were sorted into different topics, so their figures do not compare.")
+    for remark in remarks:
+        logger.warning("%s", remark)
+    model = ", ".join(dict.fromkeys(str(meta["model"]) for meta in metas if meta.get("model")))
+    topics = list(dict.fromkeys(name for topics in lists for name in topics))
+    html = report.render(columns=chosen, topics=topics, files=names, model=model, remarks=remarks)
+    with open_destination(output) as page, writing(page.name):
+        page.stream.write(html.encode())
+    logger.info("%s", summary)
+
+
+def check_named_columns(tables: Sequence[Table], options: Options) -> None:
+    """Each must be in some table."""
+    flags = {"--split-by": options.split_by, "--date-column": options.date_column}
+    for flag, names in (flags | {"--rating-column": options.rating_column}).items():
+        for name in listed(names):
+            named_column(next((t for t in tables if t.find_column(name) is not None), tables[0]), name, flag)

@@ -1,0 +1,38 @@
+"""hf-absa report"""
+
+import argparse
+import logging
+import sys
+from collections.abc import Callable
+from typing import Any
+
+HELP = "Write one report on files of results, edited or not. It loads no model."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("results", nargs="+", metavar="RESULTS", help="what hf-absa predict wrote, in any of its formats")
+    add("-o", "--output", required=True, metavar="FILE.html", help="the report")
+    add_report_flags(add)
+    add = parser.add_argument_group("reading").add_argument
+    add("--text-column", action="append", metavar="NAME", help="the reviews (default: where the aspects are)")
+    add("--encoding", metavar="NAME", help="needed if it is not UTF-8, UTF-16 or Windows-1252")
+    add("--separator", metavar="CHARACTER", help="between the cells of a CSV file (default: detected)")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number from 1")
+
+
+def add_report_flags(add: Callable[..., Any]) -> None:
+    add("--rating-column", metavar="NAME", help="the reviews' stars (default: by its name)")
+    add("--date-column", metavar="NAME", help="the reviews' dates (default: the fullest column of dates)")
+    add("--split-by", action="append", metavar="COLUMN",
+        help="a column of groups to compare; may be repeated (default: those that suit)")  # fmt: skip
+    add("--day-first", action="store_true", help="read 03/04/2025 as 3 April (default: by the column)")
+    add("--month-first", action="store_true", help="read 03/04/2025 as 4 March")
+
+
+def run(args: argparse.Namespace) -> None:
+    from ..analysis.reporting import write_report
+
+    logging.getLogger("hf_absa.analysis").setLevel(logging.INFO)
+    write_report(**vars(args))
+    print(f"Wrote {args.output}.", file=sys.stderr)
