@@ -7,6 +7,7 @@ from pathlib import Path
 
 from datasets import DatasetDict
 from starter_made import (
+    also_overall,
     cut,
     passages,
     reverse_opinions,
@@ -32,6 +33,10 @@ class Mixture:
     """How often each source's texts are seen."""
     in_passages: float
     """The share of the texts that stand beside others."""
+    terms_as_topics: float
+    after_things: float
+    also_overall: float
+    """Shares of the sentences, of the names and of the results, for the functions of `starter_made`."""
     swapped: int
     reversed: int
     joined: int
@@ -48,8 +53,10 @@ def build_data(folder: Path, mixture: Mixture, processor: AbsaProcessor, seed: i
     train, rivals = _parsed(list(made), processor), [term.lower() for term in terms]
     for name, subjects in sources.items():
         for subject in subjects:
-            for example in _rounds(subject, mixture.rounds[name], mixture.in_passages, processor, generator):
-                is_plain = name == "sentences" and example.aspects and generator.random() < 0.25
+            for example in _rounds(subject, mixture.rounds[name], mixture, processor, generator):
+                is_plain = (
+                    name == "sentences" and example.aspects and generator.random() < mixture.terms_as_topics
+                )
                 train.append(with_terms_as_topics(example, rivals, generator) if is_plain else example)
     validation = [example for name in SCORED_ON for example in load_examples(name, "validation")]
     return DatasetDict(train=to_dataset(train, POLARITIES), validation=to_dataset(validation, POLARITIES))
@@ -69,7 +76,7 @@ def _made_up(
 
 
 def _rounds(
-    subject: Subject, rounds: float, in_passages: float, processor: AbsaProcessor, generator: random.Random
+    subject: Subject, rounds: float, mixture: Mixture, processor: AbsaProcessor, generator: random.Random
 ) -> Iterator[Example]:
     """Each round words the topics anew, and gives each text other neighbours."""
     drawn = generator.sample(subject.examples, round(min(rounds, 1) * len(subject.examples)))
@@ -81,13 +88,15 @@ def _rounds(
     left = round(max(rounds, 1) * len(examples))
     while left > 0:
         chosen, left = generator.sample(examples, min(left, len(examples))), left - len(examples)
-        together = round(in_passages * len(chosen))
+        if mixture.also_overall:
+            chosen = [also_overall(example, things, mixture.also_overall, generator) for example in chosen]
+        together = round(mixture.in_passages * len(chosen))
         neighbours = sorted(chosen[:together], key=lambda example: example.topics)
         for example in (
             *passages(neighbours, processor.settings.context_words, generator),
             *chosen[together:],
         ):
-            yield reworded(example, subject.topics, things, generator)
+            yield reworded(example, subject.topics, things, mixture.after_things, generator)
 
 
 def _parsed(examples: Sequence[Example], processor: AbsaProcessor) -> list[Example]:

@@ -85,22 +85,33 @@ def things_reviewed(examples: Sequence[Example]) -> list[str]:
 
 
 def reworded(
-    example: Example, topics: dict[str, Topic], things: Sequence[str], generator: random.Random
+    example: Example, topics: dict[str, Topic], things: Sequence[str], share: float, generator: random.Random
 ) -> Example:
     """Each topic under one of its names, now and then with its description.
 
-    Some names follow one of `things`, so that "hotel staff" does not take whatever is said of the hotel.
+    A `share` of the names follow one of `things`, so that "hotel staff" does not take whatever is said of the hotel.
     """
 
     def wording(topic: Topic) -> str:
         name = generator.choice([topic.names[0], *topic.names])
-        if things and " " not in name and "overall" not in topic.names and generator.random() < 0.15:
+        if things and " " not in name and "overall" not in topic.names and generator.random() < share:
             name = f"{generator.choice(things)} {name}"
         return f"{name}: {topic.description}" if topic.description and generator.random() < 0.15 else name
 
     names = {key: wording(topic) for key, topic in topics.items()}
     aspects = tuple(replace(aspect, topic=names.get(aspect.topic or "")) for aspect in example.aspects)
     return replace(example, aspects=aspects, topics=tuple(names[key] for key in example.topics))
+
+
+def also_overall(example: Example, things: Sequence[str], share: float, generator: random.Random) -> Example:
+    """What is said of the thing itself is a verdict on it too, which counts where no other topic fits."""
+    overall = next((key for key in example.topics if key.startswith("overall")), None)
+
+    def chance(aspect: Aspect) -> float:
+        return share * (example.text[slice(*aspect.span)].lower() in things) if aspect.is_named else share / 3
+
+    added = [replace(a, topic=overall) for a in example.aspects if overall and generator.random() < chance(a)]
+    return replace(example, aspects=tuple(dict.fromkeys([*example.aspects, *added])))
 
 
 def with_terms_as_topics(example: Example, others: Sequence[str], generator: random.Random) -> Example:

@@ -62,7 +62,7 @@ def test_joining_cutting_and_rewording_keep_each_results_words(subject):
     review = parsed(subject.examples[1])
     halves = cut(review, YoroProcessor(whole_text_words=0).segment(review))
     assert in_words(halves) == [("porter", [], None, None), (False, ["rude"], "staff", "negative")]
-    worded = reworded(subject.examples[0], subject.topics, [], random.Random(0))
+    worded = reworded(subject.examples[0], subject.topics, [], 0, random.Random(0))
     assert worded.aspects[0].topic == worded.topics[1] == "cost"
 
 

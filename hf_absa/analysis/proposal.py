@@ -25,7 +25,7 @@ _SAMPLED_CHARACTERS = 300_000
 _CHARACTERS_OF_A_TEXT = 2000
 _MOST_TERMS = 80
 _LEAST_SHARE = 0.012
-_SAME_MEANING = 0.5
+_SAME_MEANING = 0.57
 """The cosine distance between two candidates' scores under which they are one topic."""
 _NAME = re.compile(r"[^\W\d_][\w'&/-]*( [\w'&/-]+){0,2}")
 _QUALITIES = ("comfort", "quality", "size", "cleanliness", "speed", "design", "durability")
@@ -65,9 +65,17 @@ def propose_topics(predictor: Any, texts: Sequence[str]) -> Topics:
     for at in sorted(range(len(groups)), key=lambda at: -np.sum(winners == at)):
         won = np.flatnonzero(winners == at)
         terms = _counted([entries[row]["aspect"] for row in won])
-        members = sorted(groups[at], key=lambda column: -scores[won, column].sum())
-        name = _name([names[column] for column in members], terms, len(won))
+        # A name should fit, and be a word that the reviews or any analyst would use.
+        uses = {names[c]: terms[names[c]] + len(won) / 3 * (c < len(general)) for c in groups[at]}
+        fits = {names[c]: scores[won, c].sum() * (1 + uses[names[c]]) ** 0.25 for c in groups[at]}
+        name = OVERALL if OVERALL in fits else max(fits, key=fits.__getitem__)
+        qualities = {q: scores[won, names.index(q)].sum() for q in _QUALITIES if q in names}
+        name = _with_quality(name, terms, qualities, len(won))
         topics.described[name], topics.examples[name] = [], [term for term, _ in terms.most_common(6)]
+    for name in [*topics.described]:
+        quality = name.partition(" ")[2]
+        if quality in _QUALITIES and len(topics.described) > FEWEST and name not in names:
+            topics.described.pop(quality, None)
     return topics
 
 
@@ -93,7 +101,9 @@ def _alike(scores: np.ndarray) -> list[list[int]]:
     """The columns of `[results, candidates]`, in groups that mean the same."""
     if scores.shape[1] < 2 or not len(scores):
         return [[column] for column in range(scores.shape[1])]
-    tree = linkage(scores.T + 1e-6, "average", "cosine")
+    # Beside the best candidate, a broad one that also fits ("comfort" for legroom) counts for little.
+    odds = np.sqrt(scores / (1 + 1e-4 - scores))
+    tree = linkage((odds / odds.max(1, keepdims=True) * scores).T + 1e-6, "average", "cosine")
     # A few results make all candidates look alike.
     cuts = fcluster(tree, _SAME_MEANING, "distance"), fcluster(tree, FEWEST, "maxclust")
     numbers = max(cuts, key=np.max)
@@ -115,13 +125,12 @@ def _most_used(scores: np.ndarray, groups: list[list[int]]) -> list[list[int]]:
     return groups
 
 
-def _name(members: Sequence[str], terms: Counter[str], results: int) -> str:
-    """The best-fitting member's name, or "seat comfort" where the comfort is mostly that of a seat."""
-    if OVERALL in members:
-        return OVERALL
-    quality = next((name for name in members if name in _QUALITIES), None)
+def _with_quality(name: str, terms: Counter[str], qualities: dict[str, float], results: int) -> str:
+    """For "seats" or "comfort", "seat comfort", if the results are mostly about both."""
+    quality = max(qualities, key=qualities.__getitem__, default="")
     for term, count in terms.most_common(1):
         thing = re.sub(r"(?<=[^sui])s$", "", term)
-        if quality and quality not in term and " " not in term and count > results / 3:
+        is_both = count > results / 3 and qualities.get(quality, 0) > results / 2
+        if is_both and name in (thing, f"{thing}s", quality) and " " not in thing and thing != quality:
             return f"{thing} {quality}"
-    return members[0]
+    return name

@@ -4,6 +4,9 @@ mixture:
     {rest14: 5, lap14: 4, rest16: 5, mams: 4, twitter: 0.1, restaurants: 1, laptops: 1.3, hotels: 0.8, groceries: 0.5,
      dmaste: 2.5, amazon: 2.5, sentences: 2, reviews: 4}
   in_passages: 0.4
+  terms_as_topics: 0.25
+  after_things: 0.15
+  also_overall: 0
   swapped: 1500
   reversed: 3000
   joined: 6000
@@ -34,6 +37,24 @@ eval_steps: 0.334
 weight_averaging: 0.1
 load_best_model_at_end: false
 seed: 1
+# A second, shorter run goes on from the first with these changes.
+then:
+  mixture:
+    rounds:
+      {rest14: 1.3, lap14: 1, rest16: 1, mams: 1, twitter: 0, restaurants: 0.3, laptops: 0.4, hotels: 0.3, groceries: 0.1,
+       dmaste: 0.45, amazon: 0.7, sentences: 0.3, reviews: 1.3}
+    in_passages: 0.3
+    terms_as_topics: 0
+    after_things: 0.35
+    also_overall: 0.75
+    swapped: 0
+    reversed: 2000
+    joined: 3000
+  learning_rate: 1.0e-4
+  head_learning_rate: 4.0e-4
+  topics_weight: 0.4
+  eval_steps: 0.5
+  seed: 2
 # Set when the weights are packed. The numbers are chosen on scripts/benchmark_starter.py.
 packed:
   topics:

@@ -74,7 +74,8 @@ def test_it_follows_edits_and_sorting_and_joins_files(tmp_path):
 
 def test_it_loads_no_model(tmp_path):
     made_up(9).to_csv(tmp_path / "results.csv", index=False)
-    program = "import sys, hf_absa; hf_absa.write_report('results.csv', 'r.html'); assert 'torch' not in sys.modules"
+    program = "import sys, hf_absa; hf_absa.write_report('results.csv', 'r.html'); "
+    program += "assert 'torch' not in sys.modules"
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
     assert (tmp_path / "r.html").exists()
 

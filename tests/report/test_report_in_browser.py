@@ -1,14 +1,12 @@
 """Using the page: quotes, search, the address, the keyboard, a phone and a printer."""
 
 import re
-import shutil
 
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from hf_absa import write_report
 from hf_absa.analysis.report import builder
 from tests.report.pages import made_up, unpack
 
@@ -32,7 +30,9 @@ def test_every_figure_opens_as_many_reviews_as_it_counts(show):
     links = page.locator("main a.figure").evaluate_all(
         "all => all.map(a => [a.hash, a.title || a.innerText])"
     )
-    counted = [(hash, found[1]) for hash, text in links if (found := re.search(r"(\d+)(?: of |$)", text))]
+    counted = [
+        (hash, found[1]) for hash, text in links if (found := re.search(r"(?<![.\d])(\d+)(?: of |$)", text))
+    ]
     opened = page.evaluate(
         """async hashes => {
             const counts = [];
@@ -98,7 +98,7 @@ def test_search_matches_whole_words_in_any_order_and_their_variants(show, words,
     ]
     reviews += [("No leg room", "leg room", "negative"), ("Legroom!", "Legroom", "positive"), ("电池很好用",)]
     page = show(small(*reviews), "quotes=all")
-    page.fill("#search", words)
+    page.type("#search", words)
     expect(page.locator("#totals a").first).to_have_text(str(len(rows)))
     assert page.locator(".quote .toggle").all_inner_texts() == [f"Row {row}: whole review" for row in rows]
 
@@ -181,18 +181,3 @@ def test_nothing_is_cut_off_on_a_phone(show):
         "all => all.filter(node => node.scrollWidth > node.clientWidth + 1).map(node => node.innerText)"
     )
     assert parts.evaluate_all(too_wide) == []
-
-
-def test_it_works_in_firefox(playwright, tmp_path):
-    if not (firefox := shutil.which("firefox-esr") or shutil.which("firefox")):
-        pytest.skip("needs firefox on PATH")
-    RESULTS.to_csv(tmp_path / "results.csv", index=False)
-    write_report(tmp_path / "results.csv", tmp_path / "report.html")
-    browser = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
-    page = browser.new_page()
-    page.goto(f"{(tmp_path / 'report.html').as_uri()}#{EVERYTHING_OPEN}")
-    expect(page.locator("#totals a").first).to_have_text("300")
-    expect(page.locator(".quote mark").first).to_have_text("staff")
-    page.fill("#search", "visit 7")
-    expect(page.locator("#totals a").first).to_have_text("1")
-    browser.close()

@@ -13,8 +13,8 @@ _NEGATION_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _WITHOUT_WEIGHT = re.compile(
-    r"\b(?:very|really|so|extremely|quite|pretty(?= \w)|rather|fairly|incredibly|absolutely|super(?= \w)|highly"
-    r"|totally|truly|definitely|just|somewhat|slightly|a (?:little )?bit|a little|at all|an?|the"
+    r"\b(?:very|really|so|extremely|quite|pretty(?= \w)|rather|fairly|incredibly|absolutely|super(?= \w)"
+    r"|highly|totally|truly|definitely|just|somewhat|slightly|a (?:little )?bit|a little|at all|an?|the"
     r"|is|are|was|were|be|been|do|does|did|would|will|i|it)\b"
 )
 _STEMMER = snowballstemmer.stemmer("english")

@@ -42,8 +42,7 @@ function drawNotes() {
 // Drawing replaces links and tables, so their focus and their scrolling are put back by their keys.
 function draw() {
   const before = view;
-  view = new URLSearchParams(location.hash.slice(1));
-  view.delete("all");
+  view = new URLSearchParams(location.hash.replace(/^#\/?/, ""));
   const area = document.activeElement?.closest("[data-area]")?.id;
   const focused = document.activeElement?.dataset.key && { area, key: document.activeElement.dataset.key };
   const scrolled = new Map([...document.querySelectorAll(".frame")].map((frame) => [frame.ariaLabel, frame.scrollLeft]));
@@ -68,7 +67,7 @@ function listen() {
   byId("value").onchange = () => go({ [`in.${byId("filter").value}`]: byId("value").value });
   byId("once").onchange = () => go({ once: byId("once").checked ? 1 : null });
   byId("close").onclick = () => go({ ...noQuotes(), shown: null });
-  document.onkeydown = ({ key }) => key === "Escape" && view.has("quotes") && byId("close").click();
+  addEventListener("keydown", ({ key }) => key === "Escape" && view.has("quotes") && byId("close").click());
   const search = byId("search");
   let timer;
   search.oninput = () => {

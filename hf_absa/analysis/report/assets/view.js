@@ -12,7 +12,7 @@ function address(changes) {
     if (value === null || value === undefined || value === "") next.delete(key);
     else next.set(key, value);
   }
-  return `#${next.toString() || "all"}`;
+  return `#/${next}`;
 }
 
 const noQuotes = () => Object.fromEntries(QUOTE_KEYS.map((key) => [key, null]));
