@@ -1,100 +1,101 @@
-"""Time `hf-absa predict` from a CSV of many reviews to results and a report, and check both.
+"""The whole job on DMASTE's 30,000 unlabelled Amazon reviews, and its report in Chromium.
 
-    python scripts/benchmark_analysis.py --reviews 50000
+python scripts/benchmark_analysis.py out/amazon
 
-Each review joins one to five texts, drawn from --texts. Peak memory is read as Linux and macOS give it.
+A folder that holds a report already has only that timed. Peak memory is read as Linux and macOS give it.
 """
 
 import argparse
 import csv
 import json
-import random
-import re
 import resource
+import shutil
 import subprocess
 import sys
 import time
-from collections import Counter
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from statistics import median
 
-EXAMPLES = Path(__file__).parent.parent / "examples" / "reviews.csv"
-MAX_MEMORY_MB, MAX_REPORT_MB = 1500, 5
+import pandas as pd
+from machine import describe_machine
+from playwright.sync_api import sync_playwright
+from screenshot_report import OFFLINE
+
+from hf_absa.data import fetch
+
+LIMITS = {"peak_memory_mb": 1500, "report_mb": 5, "open_ms": 2000, "slowest_click_ms": 200}
+_UNTIL_PAINTED = "await new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+_ACTIONS = {
+    "open a topic": "document.querySelector('#topics .toggle').click()",
+    "open its quotes": "document.querySelector('#leaders .figure').click()",
+    "open a review": "document.querySelector('.quote .toggle').click()",
+    "quotes of all praise": "document.querySelectorAll('#totals a')[2].click()",
+    "another split": "choose('split', 1)",
+    "filter": "choose('value', 1)",
+    "count repeats once": "document.getElementById('once').click()",
+    "search": "location.hash = '/search=easy+install'",
+}
 
 
-def read_texts(path: Path) -> list[str]:
-    with path.open(encoding="utf-8", newline="") as stream:
-        texts = [row["review"] for row in csv.DictReader(stream)] if path.suffix == ".csv" else list(stream)
-    return [text.strip() for text in texts if text.strip()]
-
-
-def write_reviews(path: Path, texts: list[str], count: int) -> None:
-    draw = random.Random(0)
-    with path.open("w", encoding="utf-8", newline="") as stream:
+def run_job(folder: Path, model: str) -> dict[str, float]:
+    with (folder / "reviews.csv").open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream)
-        writer.writerow(["id", "product", "month", "review"])
-        for number in range(count):
-            review = " ".join(draw.choices(texts, k=draw.randint(1, 5)))
-            writer.writerow(
-                [f"{number:07}", f"Product {draw.randint(1, 20)}", f"2025-{draw.randint(1, 12):02}", review]
+        writer.writerow(["category", "stars", "review"])
+        for name in ("electronics", "fashion", "home"):
+            lines = fetch(f"unlabelled/{name}.txt").read_text("utf-8").rstrip("\n").split("\n")
+            writer.writerows([name, *map(str.strip, line.split("####", 1))] for line in lines)
+    command = [sys.executable, "-m", "hf_absa", "predict", folder / "reviews.csv", "--model", model]
+    command += ["--topics", "auto", "--output", folder / "results.csv", "--report", folder / "report.html"]
+    started = time.perf_counter()
+    subprocess.run(list(map(str, command)), check=True)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return {"job_seconds": round(time.perf_counter() - started), "peak_memory_mb": round(peak / 1e6)}
+
+
+def time_page(report: Path, results: pd.DataFrame) -> dict[str, float]:
+    """Milliseconds until the next frame, in a new browser."""
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE).new_page()
+        page.goto(report.resolve().as_uri())
+        page.wait_for_function("() => !document.getElementById('report').hidden")
+        times = {"open_ms": page.evaluate(f"async () => {{ {_UNTIL_PAINTED}; return performance.now(); }}")}
+        silent = results["row"].nunique() - results.dropna(subset="label")["row"].nunique()
+        shown = page.locator("#totals a").all_inner_texts()
+        if [shown[0], shown[3]] != [f"{results['row'].nunique():,}", f"{silent:,}"]:
+            sys.exit(f"The report's totals, {shown}, are not those of the results.")
+        for name, action in _ACTIONS.items():
+            times[name] = page.evaluate(
+                f"""async () => {{
+                    const choose = (id, index) => {{
+                        Object.assign(document.getElementById(id), {{ selectedIndex: index }}).onchange();
+                    }};
+                    const started = performance.now();
+                    await new Promise(done => {{ addEventListener("hashchange", done); {action}; }});
+                    {_UNTIL_PAINTED};
+                    return performance.now() - started;
+                }}"""
             )
-
-
-def compare(results: Path, report: Path) -> dict[str, Any]:
-    labels: Counter[str] = Counter()
-    reviews = silent = 0
-    with results.open(encoding="utf-8-sig", newline="") as stream:
-        for row in csv.DictReader(stream):
-            reviews = int(row["row"])
-            silent += not row["label"]
-            labels.update(filter(None, [row["label"]]))
-    data = json.loads(re.findall(r'type="application/json">([^<]*)', report.read_text(encoding="utf-8"))[0])
-    expected = {"reviews": reviews, "silent": silent, "counts": [labels[name] for name in data["labels"]]}
-    return {
-        "reviews": reviews,
-        "mentions": labels.total(),
-        "aspects_listed": len(data["aspects"]),
-        "quotes": len(data["quotes"]),
-        "counts_equal": data["whole"] == expected,
-    }
+    return times
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--reviews", type=int, default=50_000)
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--model", default="starter")
-    parser.add_argument(
-        "--texts", type=Path, default=EXAMPLES, help='a text on each line, or a CSV with "review"'
-    )
     args = parser.parse_args()
-
-    with TemporaryDirectory() as folder:
-        source, results, report = (
-            Path(folder, name) for name in ("reviews.csv", "results.csv", "report.html")
-        )
-        write_reviews(source, read_texts(args.texts), args.reviews)
-        command = [sys.executable, "-m", "hf_absa", "predict", str(source), "--model", args.model]
-        started = time.perf_counter()
-        subprocess.run([*command, "--output", str(results), "--report", str(report)], check=True)
-        seconds = time.perf_counter() - started
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (
-            1 if sys.platform == "darwin" else 1024
-        )
-        figures = compare(results, report) | {
-            "seconds": round(seconds, 1),
-            "reviews_per_second": round(args.reviews / seconds, 1),
-            "peak_memory_mb": round(peak / 1e6),
-            "report_mb": round(report.stat().st_size / 1e6, 2),
-        }
-    print(json.dumps(figures, indent=2))
-    complete = figures["counts_equal"] and figures["reviews"] == args.reviews
-    if not complete or figures["peak_memory_mb"] >= MAX_MEMORY_MB or figures["report_mb"] >= MAX_REPORT_MB:
-        sys.exit(
-            f"Missed a target: equal counts, {MAX_MEMORY_MB} MB of memory, a report of {MAX_REPORT_MB} MB."
-        )
+    args.folder.mkdir(parents=True, exist_ok=True)
+    report = args.folder / "report.html"
+    figures = {} if report.exists() else run_job(args.folder, args.model)
+    results = pd.read_csv(args.folder / "results.csv", usecols=["row", "label"])
+    rounds = [time_page(report, results) for _ in range(3)]
+    figures |= {name: round(median(times[name] for times in rounds)) for name in rounds[0]}
+    figures["slowest_click_ms"] = max(figures[name] for name in _ACTIONS)
+    figures |= {"results": int(results["label"].count()), "report_mb": round(report.stat().st_size / 1e6, 2)}
+    print(describe_machine(), json.dumps(figures, indent=2))
+    if missed := [name for name, limit in LIMITS.items() if figures.get(name, 0) > limit]:
+        sys.exit(f"Over its limit: {', '.join(missed)}.")
 
 
 if __name__ == "__main__":

@@ -89,7 +89,7 @@ def reworded(
 ) -> Example:
     """Each topic under one of its names, now and then with its description.
 
-    A `share` of the names follow one of `things`, so that "hotel staff" does not take whatever is said of the hotel.
+    A `share` of the names follow one of `things`, so that "hotel staff" does not take all that names a hotel.
     """
 
     def wording(topic: Topic) -> str:

@@ -130,7 +130,7 @@ def _with_quality(name: str, terms: Counter[str], qualities: dict[str, float], r
     quality = max(qualities, key=qualities.__getitem__, default="")
     for term, count in terms.most_common(1):
         thing = re.sub(r"(?<=[^sui])s$", "", term)
-        is_both = count > results / 3 and qualities.get(quality, 0) > results / 2
+        is_both = count > results / 3 and qualities.get(quality, 0) > results / 3
         if is_both and name in (thing, f"{thing}s", quality) and " " not in thing and thing != quality:
             return f"{thing} {quality}"
     return name
