@@ -41,7 +41,7 @@ def in_a_clone(tmp_path, monkeypatch):
         "README.md",
         *(
             f"docs/{name}.md"
-            for name in ("analysing", "api", "metrics", "migrating", "pipeline", "speed", "training")
+            for name in ("analysing", "api", "metrics", "migrating", "pipeline", "speed", "topics", "training")
         ),
     ],
 )
@@ -57,6 +57,7 @@ def test_python_examples(page, in_a_clone, encoders):
     [
         ("README.md", "report.html"),
         ("docs/api.md", "graph.svg"),
+        ("docs/topics.md", "topics.txt"),
         ("docs/speed.md", "out/results.csv"),
         ("docs/training.md", "out/model/model.safetensors"),
     ],
