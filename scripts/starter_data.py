@@ -38,6 +38,7 @@ class Mixture:
     also_overall: float
     """Shares of the sentences, of the names and of the results, for the functions of `starter_made`."""
     swapped: int
+    swapped_in_mams: int
     reversed: int
     joined: int
     """How many texts of each kind are made up. These are seen once."""
@@ -68,6 +69,9 @@ def _made_up(
     groups = [texts["rest14"] + texts["rest16"], texts["lap14"], texts["sentences"]]
     marked = [example for examples in groups for example in examples if example.aspects]
     yield from (swap_aspects(e, terms, generator) for e in generator.sample(marked, mixture.swapped))
+    own_terms = [e.text[slice(*a.span)] for e in texts["mams"] for a in e.aspects]
+    for example in generator.sample(texts["mams"], mixture.swapped_in_mams):
+        yield swap_aspects(example, own_terms, generator)
     yield from reverse_opinions(marked + 2 * groups[0], mixture.reversed, generator)
     # Sentences are joined within one source, as they would be in a review.
     for examples in groups:

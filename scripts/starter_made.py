@@ -32,7 +32,7 @@ def swap_aspects(example: Example, terms: Sequence[str], generator: random.Rando
         term = generator.choice(terms)
         aspects.append(replace(aspect, start=len(text), end=len(text) + len(term)))
         text, position = text + term, aspect.span[1]
-    return Example(text + example.text[position:], tuple(aspects))
+    return Example(text + example.text[position:], tuple(aspects), complete=example.complete)
 
 
 def reverse_opinions(examples: Sequence[Example], count: int, generator: random.Random) -> list[Example]:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import cut_tree, linkage
 
 from ..text.markup import PlainText
 from ..text.variants import group_variants
@@ -105,8 +105,8 @@ def _alike(scores: np.ndarray) -> list[list[int]]:
     odds = np.sqrt(scores / (1 + 1e-4 - scores))
     tree = linkage((odds / odds.max(1, keepdims=True) * scores).T + 1e-6, "average", "cosine")
     # A few results make all candidates look alike.
-    cuts = fcluster(tree, _SAME_MEANING, "distance"), fcluster(tree, FEWEST, "maxclust")
-    numbers = max(cuts, key=np.max)
+    count = max(1 + np.sum(tree[:, 2] > _SAME_MEANING), min(FEWEST, scores.shape[1]))
+    numbers = cut_tree(tree, n_clusters=count).ravel()
     return [np.flatnonzero(numbers == number).tolist() for number in dict.fromkeys(numbers)]
 
 

@@ -8,6 +8,7 @@ mixture:
   after_things: 0.15
   also_overall: 0
   swapped: 1500
+  swapped_in_mams: 0
   reversed: 3000
   joined: 6000
 architecture: yoro
@@ -41,18 +42,22 @@ seed: 1
 then:
   mixture:
     rounds:
-      {rest14: 1.3, lap14: 1, rest16: 1, mams: 1, twitter: 0, restaurants: 0.3, laptops: 0.4, hotels: 0.3, groceries: 0.1,
-       dmaste: 0.45, amazon: 0.7, sentences: 0.3, reviews: 1.3}
-    in_passages: 0.3
+      {rest14: 1, lap14: 0.8, rest16: 1, mams: 1.8, twitter: 0, restaurants: 0.12, laptops: 0.2, hotels: 0.12, groceries: 0.03,
+       dmaste: 0.15, amazon: 0.35, sentences: 0.1, reviews: 0.6}
+    in_passages: 0.2
     terms_as_topics: 0
     after_things: 0.35
     also_overall: 0.75
     swapped: 0
-    reversed: 2000
-    joined: 3000
-  learning_rate: 1.0e-4
+    swapped_in_mams: 1000
+    reversed: 1000
+    joined: 1800
+  encoder_dropout: 0.1
+  dropout: 0.2
+  adversarial_radius: 0.2
+  learning_rate: 1.5e-4
   head_learning_rate: 4.0e-4
-  topics_weight: 0.4
+  weight_averaging: 0.25
   eval_steps: 0.5
   seed: 2
 # Set when the weights are packed. The numbers are chosen on scripts/benchmark_starter.py.
