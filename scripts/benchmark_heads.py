@@ -1,18 +1,16 @@
-"""Time a model with every head beside the starter, on the same texts, and on one text as it grows.
+"""Time what topics add to the starter, on the same texts, and on one text as it grows.
 
-OMP_NUM_THREADS=1 python scripts/benchmark_heads.py runs/tuples/minilm-asqp-rest16/seed-1
+OMP_NUM_THREADS=1 python scripts/benchmark_heads.py
 """
 
 import argparse
 import time
-from collections.abc import Callable
 from functools import partial
 from statistics import median
 from typing import Any
 
 from machine import describe_machine
 
-from hf_absa import starter
 from hf_absa.inference.loading import load_predictor
 from hf_absa.training.evaluation import load_examples
 
@@ -20,18 +18,17 @@ BATCH_SIZE = 32
 SENTENCES_OF_A_REVIEW = 5
 
 
-def seconds(predict: Callable[..., Any], texts: list[str]) -> float:
+def seconds(predictor: Any, texts: list[str], **keywords: Any) -> float:
     started = time.perf_counter()
-    predict(texts, batch_size=BATCH_SIZE)
+    predictor(texts, batch_size=BATCH_SIZE, **keywords)
     return time.perf_counter() - started
 
 
-def measure(folder: str, rounds: int) -> None:
-    contenders = [
-        load_predictor(starter(), device="cpu"),
-        partial(load_predictor(folder, device="cpu"), topics=True, per_opinion=True),
-    ]
-    sentences = [example.text for example in load_examples("mams", "test")]
+def measure(model: str, rounds: int) -> None:
+    timed = partial(seconds, load_predictor(model, device="cpu"))
+    examples = load_examples("mams", "test")
+    sentences = [example.text for example in examples]
+    names = list(dict.fromkeys(e.text[a.start : a.end] for e in examples for a in e.aspects))
     starts = range(0, len(sentences), SENTENCES_OF_A_REVIEW)
     inputs = {
         f"{len(sentences)} sentences": sentences,
@@ -41,21 +38,19 @@ def measure(folder: str, rounds: int) -> None:
         "A quarter of them, as one text": [" ".join(sentences[: len(sentences) // 4])],
         "All of them, as one text": [" ".join(sentences)],
     }
-    for predict in contenders:
-        seconds(predict, sentences[:BATCH_SIZE])
+    timed(sentences[:BATCH_SIZE], topics=names[:5])
     print(f"{describe_machine()}. The median of {rounds} rounds.\n")
-    print("| Input | Starter | Every head | Ratio |\n| --- | --- | --- | --- |")
+    print("| Input | No topics | 5 topics | 50 topics |\n| --- | --- | --- | --- |")
     for title, texts in inputs.items():
-        turns = [[seconds(predict, texts) for predict in contenders] for _ in range(rounds)]
-        plain, whole = map(median, zip(*turns, strict=True))
-        print(f"| {title} | {plain:.1f} s | {whole:.1f} s | {whole / plain:.2f} |")
+        turns = [[timed(texts, topics=own) for own in (None, names[:5], names[:50])] for _ in range(rounds)]
+        print(f"| {title} |", *(f"{median(times):.1f} s |" for times in zip(*turns, strict=True)))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("model", help="A checkpoint trained with --task quads.")
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("model", nargs="?", default="starter", help="A checkpoint with a topics head.")
+    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     measure(arguments.model, arguments.rounds)

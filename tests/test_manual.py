@@ -41,7 +41,16 @@ def in_a_clone(tmp_path, monkeypatch):
         "README.md",
         *(
             f"docs/{name}.md"
-            for name in ("analysing", "api", "metrics", "migrating", "pipeline", "speed", "topics", "training")
+            for name in (
+                "analysing",
+                "api",
+                "metrics",
+                "migrating",
+                "pipeline",
+                "speed",
+                "topics",
+                "training",
+            )
         ),
     ],
 )

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.special import expit, logit
 
 from ..text.markup import PlainText
 from ..text.variants import group_variants
@@ -25,10 +26,10 @@ _SAMPLED_CHARACTERS = 300_000
 _CHARACTERS_OF_A_TEXT = 2000
 _MOST_TERMS = 80
 _LEAST_SHARE = 0.012
-_SAME_MEANING = 0.57
+_SAME_MEANING = 0.55
 """The cosine distance between two candidates' scores under which they are one topic."""
 _NAME = re.compile(r"[^\W\d_][\w'&/-]*( [\w'&/-]+){0,2}")
-_QUALITIES = ("comfort", "quality", "size", "cleanliness", "speed", "design", "durability")
+_QUALITIES = ("comfort", "cleanliness", "speed", "design", "durability")
 """General topics that can follow a thing's name, as in "seat comfort"."""
 
 
@@ -58,7 +59,8 @@ def propose_topics(predictor: Any, texts: Sequence[str]) -> Topics:
     names = list(dict.fromkeys([*general, *_common_terms(predictor(list(texts), topics=general))]))
     entries = [e for found in predictor(list(texts), topics=names, topic_scores=True) for e in found]
     scores = np.array([[entry["topic_scores"][name] for name in names] for entry in entries])
-    scores = scores.reshape(len(entries), len(names))
+    slope, offset = predictor.model.config.topic_calibration  # Calibration blurs which candidate fits best.
+    scores = expit((logit(scores.reshape(len(entries), len(names))) - offset) / slope)
     groups = _most_used(scores, _alike(scores))
     winners = _winners(scores, groups)
     topics = Topics()
@@ -66,7 +68,7 @@ def propose_topics(predictor: Any, texts: Sequence[str]) -> Topics:
         won = np.flatnonzero(winners == at)
         terms = _counted([entries[row]["aspect"] for row in won])
         # A name should fit, and be a word that the reviews or any analyst would use.
-        uses = {names[c]: terms[names[c]] + len(won) / 3 * (c < len(general)) for c in groups[at]}
+        uses = {names[c]: terms[names[c]] + len(won) * (c < len(general)) for c in groups[at]}
         fits = {names[c]: scores[won, c].sum() * (1 + uses[names[c]]) ** 0.25 for c in groups[at]}
         name = OVERALL if OVERALL in fits else max(fits, key=fits.__getitem__)
         qualities = {q: scores[won, names.index(q)].sum() for q in _QUALITIES if q in names}
@@ -74,7 +76,7 @@ def propose_topics(predictor: Any, texts: Sequence[str]) -> Topics:
         topics.described[name], topics.examples[name] = [], [term for term, _ in terms.most_common(6)]
     for name in [*topics.described]:
         quality = name.partition(" ")[2]
-        if quality in _QUALITIES and len(topics.described) > FEWEST and name not in names:
+        if quality in _QUALITIES and len(topics.described) > FEWEST:
             topics.described.pop(quality, None)
     return topics
 

@@ -12,6 +12,9 @@ from .asking import Asked
 Entry = dict[str, Any]
 _UNNAMED = 0
 _WORDLESS = 0
+_OVERALL = ("overall", "general")
+_MERE_MENTION = 0.5
+"""With open topics, the share of its topics' scores that a found, neutral aspect with no opinion keeps."""
 
 
 class Tables:
@@ -25,20 +28,22 @@ class Tables:
         asked: Asked,
         verdict: Callable[[list[float]], Entry],
     ) -> None:
-        def chances(name: str, slope: float = 1.0, offset: float = 0.0, *, over_labels: bool = False) -> Any:
+        def chances(name: str, slope: float = 1.0, offset: Any = 0.0, *, over_labels: bool = False) -> Any:
             if (scores := details.get(name)) is None:
                 return None
             if over_labels:
                 return (scores.float() / config.score_temperature).softmax(-1).cpu().numpy()
-            return (slope * scores.float() + offset).sigmoid().cpu().numpy()
+            return (slope * scores.float() + scores.new_tensor(offset)).sigmoid().cpu().numpy()
 
         self._passes, self._config, self._asked, self._verdict = passes, config, asked, verdict
         self._names = list(asked.topics or ())
         self._phrases = details["phrases"].tolist() if "phrases" in details else []
         self._links = chances("links")  # [passes, rows, columns]
         self._labels = chances("pair_logits", over_labels=True)
-        self._topics = chances("topic_scores", *config.topic_calibration)  # [passes, rows, columns, topics]
-        self._spoken = chances("spoken_topics", *config.topic_calibration)  # [passes, topics]
+        slope, offset = config.topic_calibration
+        offsets = [offset + config.overall_bonus * (name.strip().lower() in _OVERALL) for name in self._names]
+        self._topics = chances("topic_scores", slope, offsets)  # [passes, rows, columns, topics]
+        self._spoken = chances("spoken_topics", slope, offsets)  # [passes, topics]
         self._topic_labels = chances("topic_logits", over_labels=True)
 
     def of_aspect(self, at: int, slot: int, entry: Entry, *, is_given: bool) -> list[Entry]:
@@ -47,7 +52,9 @@ class Tables:
         columns = self._linked(at, row)
         if self._asked.per_opinion and (columns or not is_given):
             return [entry | keys for column in columns for keys in self._pair(at, row, column)]
-        return [entry | self._topic_keys(at, row, columns)[0] | self._opinion_keys(at, columns)]
+        is_mention = self._config.open_topics and not (is_given or columns) and entry["label"] == "neutral"
+        topic = self._topic_keys(at, row, columns, _MERE_MENTION if is_mention else 1.0)[0]
+        return [entry | topic | self._opinion_keys(at, columns)]
 
     def unnamed(self, at: int, named: Sequence[Entry]) -> Iterator[Entry]:
         """`named` are the pass's other entries. A topic stands alone only if none of those has it."""
@@ -58,9 +65,14 @@ class Tables:
                 for keys in self._pair(at, _UNNAMED, column):
                     taken.add(keys.get("topic"))
                     yield nowhere | keys
-        if self._links is not None and _WORDLESS not in columns:
-            return
         no_words = self._opinion_keys(at, [])
+        if self._links is not None and _WORDLESS not in columns:
+            # Where the taggers found nothing, the pass as a whole may still speak of a topic.
+            if self._names and self._config.open_topics and taken <= {None}:
+                keys = self._topic(topic := self._spoken[at].argmax(), self._spoken[at])
+                verdict = self._verdict(self._topic_labels[at, topic].tolist())
+                yield from [nowhere | keys | verdict | no_words] if keys["topic"] else ()
+            return
         if not self._names:
             yield nowhere | self._verdict(self._labels[at, _UNNAMED, _WORDLESS].tolist()) | no_words
             return
@@ -81,14 +93,14 @@ class Tables:
         topics = self._topic_keys(at, row, [column])[: None if self._asked.per_opinion else 1]
         return [topic | keys | self._opinion_keys(at, [column]) for topic in topics]
 
-    def _topic_keys(self, at: int, row: int, columns: list[int]) -> list[Entry]:
+    def _topic_keys(self, at: int, row: int, columns: list[int], share: float = 1.0) -> list[Entry]:
         """The likeliest topic of these cells, and then any other that is more likely than not."""
         if not self._names:
             return [{}]
         if not columns and self._links is not None:
             used = [end > 0 or column == _WORDLESS for column, (_, end) in enumerate(self._phrases[at])]
             columns = [(self._links[at, row] * used).argmax()]
-        scores = self._topics[at, row, columns or [_WORDLESS]].max(0)
+        scores = share * self._topics[at, row, columns or [_WORDLESS]].max(0)
         best, *others = np.argsort(-scores, kind="stable")[: max((scores > 0.5).sum(), 1)]
         return [self._topic(topic, scores) for topic in (best, *others)]
 

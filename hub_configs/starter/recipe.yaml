@@ -62,6 +62,11 @@ then:
   seed: 2
 # Set when the weights are packed. The numbers are chosen on scripts/benchmark_starter.py.
 packed:
+  extraction_threshold: 0.45
+  pair_threshold: 0.4
+  topic_calibration: [0.4, -0.2]
+  overall_bonus: 0.3
+  topic_threshold: 0.42
   topics:
     [overall, price, quality, service, delivery, packaging, comfort, cleanliness, location, food, atmosphere, design, size,
      ease of use, performance, durability, reliability, speed, features, noise, safety, content, communication, choice]

@@ -24,7 +24,10 @@ MEANINGS = [
 
 
 class WordListModel:
-    model = SimpleNamespace(config=SimpleNamespace(topics=["price", "service", "comfort", *"abcdefgh"]))
+    config = SimpleNamespace(topic_calibration=(1, 0), topics=["price", "service", "comfort", *"abcdefgh"])
+    model = SimpleNamespace(config=config)
+        config=SimpleNamespace(topic_calibration=(1, 0), topics=["price", "service", "comfort", *"abcdefgh"])
+    )
 
     def __call__(self, texts, topics, topic_scores=False):
         return [[self._entry(word, topics) for word in re.findall(r"<(\w+)>", text)] for text in texts]
@@ -44,8 +47,8 @@ def test_synonyms_merge_and_the_thing_reviewed_is_overall():
     parts = {f"part{number}": 10 for number in range(5)}
     texts = reviews(airline=70, crew=40, staff=20, seats=30, Seat=20, legroom=30, space=10, part9=1, **parts)
     topics = propose_topics(WordListModel(), texts)
-    assert list(topics.described) == ["overall", "crew", "seat comfort", "legroom", *parts]
-    assert topics.examples["crew"] == ["crew", "staff"]
+    assert list(topics.described) == ["overall", "service", "seat comfort", "legroom", *parts]
+    assert topics.examples["service"] == ["crew", "staff"]
 
 
 def test_the_twenty_most_used_stay():

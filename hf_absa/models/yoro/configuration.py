@@ -27,6 +27,7 @@ class YoroConfig(AbsaConfig):
         pair_threshold: how sure the opinions head must be that an opinion and a subject belong together.
         topic_threshold: a result whose likeliest topic is less likely than this has none.
         topic_calibration: the slope and the offset that turn a topic's logit into that of `topic_score`.
+        overall_bonus: added to that logit for a topic named "overall" or "general".
         open_topics: for names that training never saw. A word's likeness to a name adds to the topic's
             score, and training holds the names' embeddings where they began.
     """
@@ -54,6 +55,7 @@ class YoroConfig(AbsaConfig):
     topics_weight: float = 1.0
     topic_threshold: float = 0.1
     topic_calibration: list[float] | tuple[float, ...] = (1.0, 0.0)
+    overall_bonus: float = 0.0
     open_topics: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
