@@ -26,8 +26,6 @@ MEANINGS = [
 class WordListModel:
     config = SimpleNamespace(topic_calibration=(1, 0), topics=["price", "service", "comfort", *"abcdefgh"])
     model = SimpleNamespace(config=config)
-        config=SimpleNamespace(topic_calibration=(1, 0), topics=["price", "service", "comfort", *"abcdefgh"])
-    )
 
     def __call__(self, texts, topics, topic_scores=False):
         return [[self._entry(word, topics) for word in re.findall(r"<(\w+)>", text)] for text in texts]
