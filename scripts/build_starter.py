@@ -33,7 +33,7 @@ def train(recipe_file: Path, folder: Path) -> None:
     recipe = read_recipe(recipe_file)
     changes, _ = recipe.pop("then"), recipe.pop("packed")
     processor = YoroProcessor(**select(recipe, ["whole_text_words", "context_words"]))
-    first = recipe | {"output_dir": str(folder / "first")}
+    first: dict[str, Any] = recipe | {"output_dir": str(folder / "first")}
     second = recipe | changes | {"encoder": None, "model": first["output_dir"], "output_dir": str(folder)}
     for stage in (first, second):
         if not Path(stage["output_dir"], "README.md").exists():

@@ -91,3 +91,17 @@ def test_the_words_that_decided_are_each_aspects_own_opinion():
     [panel] = hf_absa.explain("The soup was delicious but the waiter was rude.").panels
     strongest = [panel.words[effects.index(max(effects))] for effects in panel.effects]
     assert [panel.text[start:end] for start, end in strongest] == ["delicious", "rude"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The seats were comfortable enough and legroom good.", ("legroom", "positive")),
+        ("The leg room is spacious.", ("legroom", "positive")),
+        ("Eleven hours with no legroom to stretch out was torture.", ("legroom", "negative")),
+        ("The pilot was charming.", (None, "positive")),
+    ],
+)
+def test_a_topic_that_the_text_names_is_not_lost_to_its_neighbour(text, expected):
+    found = pipeline("aspect-sentiment")(text, topics=["aisle space", "legroom", "seat width"])
+    assert expected in [(entry["topic"], entry["label"]) for entry in found]

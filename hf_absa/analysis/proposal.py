@@ -58,6 +58,8 @@ def propose_topics(predictor: Any, texts: Sequence[str]) -> Topics:
     general = list(dict.fromkeys([OVERALL, *predictor.model.config.topics]))
     names = list(dict.fromkeys([*general, *_common_terms(predictor(list(texts), topics=general))]))
     entries = [e for found in predictor(list(texts), topics=names, topic_scores=True) for e in found]
+    # A topic that stands alone repeats what a synonym among the candidates has taken.
+    entries = [entry for entry in entries if entry["aspect"] or entry.get("opinions")] or entries
     scores = np.array([[entry["topic_scores"][name] for name in names] for entry in entries])
     slope, offset = predictor.model.config.topic_calibration  # Calibration blurs which candidate fits best.
     scores = expit((logit(scores.reshape(len(entries), len(names))) - offset) / slope)

@@ -43,7 +43,7 @@ class SavedResults:
         if not self._added and "aspects" not in table.columns:
             hint = "A --wide table has no quotes: run" if "row" in table.columns else "Make some with"
             raise AbsaError(
-                f"{table.name} holds no results: it lacks the columns row, aspect, start, end and label. "
+                f"{table.name} holds no results: it needs row, then aspect, start, end and label. "
                 f"{hint} hf-absa predict REVIEWS --output results.csv."
             )
         added = set(self._added.values()) or {

@@ -1,11 +1,14 @@
 """Entries with their opinions and topics, and those with no named subject, from the heads' tables."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from torch import Tensor
 
+from ..core.limits import MAX_TOPICS
 from ..models.base import Pass
 from .asking import Asked
 
@@ -13,6 +16,7 @@ Entry = dict[str, Any]
 _UNNAMED = 0
 _WORDLESS = 0
 _OVERALL = ("overall", "general")
+_SURE = 0.65
 _MERE_MENTION = 0.5
 """With open topics, the share of its topics' scores that a found, neutral aspect with no opinion keeps."""
 
@@ -50,6 +54,12 @@ class Tables:
         """One for the aspect or, `per_opinion`, for each of its pairs. One that was given always has one."""
         row = slot + 1
         columns = self._linked(at, row)
+        if self._names and self._config.open_topics:
+            # An aspect that is a topic's very name belongs to it, however near a neighbouring topic comes.
+            scores = self._topics[at, row]  # [columns, topics]
+            for place, name in enumerate(self._names):
+                if _spellings(name).fullmatch(entry["aspect"]):
+                    scores[:, place] = np.nextafter(scores.max(-1), 1)
         if self._asked.per_opinion and (columns or not is_given):
             return [entry | keys for column in columns for keys in self._pair(at, row, column)]
         is_mention = self._config.open_topics and not (is_given or columns) and entry["label"] == "neutral"
@@ -67,11 +77,9 @@ class Tables:
                     yield nowhere | keys
         no_words = self._opinion_keys(at, [])
         if self._links is not None and _WORDLESS not in columns:
-            # Where the taggers found nothing, the pass as a whole may still speak of a topic.
-            if self._names and self._config.open_topics and taken <= {None}:
-                keys = self._topic(topic := self._spoken[at].argmax(), self._spoken[at])
+            for topic in self._missed(at, taken) if self._names and self._config.open_topics else ():
                 verdict = self._verdict(self._topic_labels[at, topic].tolist())
-                yield from [nowhere | keys | verdict | no_words] if keys["topic"] else ()
+                yield nowhere | self._topic(topic, self._spoken[at]) | verdict | no_words
             return
         if not self._names:
             yield nowhere | self._verdict(self._labels[at, _UNNAMED, _WORDLESS].tolist()) | no_words
@@ -81,6 +89,16 @@ class Tables:
         for topic in alone or ([] if self._links is None else [spoken.argmax()]):
             verdict = self._verdict(self._topic_labels[at, topic].tolist())
             yield nowhere | self._topic(topic, spoken) | verdict | no_words
+
+    def _missed(self, at: int, taken: set[Any]) -> Iterator[Any]:
+        """Topics that no result has, though the pass is sure of them, names them, or gave nothing else."""
+        spoken, text = self._spoken[at], self._passes[at].segment.text
+        for topic in np.flatnonzero(spoken >= self._config.topic_threshold).tolist():
+            is_best = taken <= {None} and topic == spoken.argmax()
+            if self._names[topic] not in taken and (
+                is_best or spoken[topic] > _SURE or _spellings(self._names[topic]).search(text)
+            ):
+                yield topic
 
     def _linked(self, at: int, row: int) -> list[int]:
         if self._links is None:
@@ -125,3 +143,10 @@ class Tables:
     def _characters(self, at: int, column: int) -> tuple[int, int]:
         words, (first, after) = self._passes[at].words, self._phrases[at][column]
         return words[first][0], words[after - 1][1]
+
+
+@lru_cache(maxsize=MAX_TOPICS)
+def _spellings(name: str) -> re.Pattern[str]:
+    """A name in any letter case, with or without spaces and a plural s: "legroom" finds "Leg room"."""
+    letters = re.sub(r"[\s-]|(?<=\w{3})s$", "", name.lower())
+    return re.compile(rf"(?<!\w){'[ -]?'.join(map(re.escape, letters))}s?(?!\w)", re.IGNORECASE)

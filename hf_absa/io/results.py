@@ -15,7 +15,7 @@ REPEATED_CELL_CHARACTERS = 10_000
 
 def result_columns(table: Table) -> dict[str, int]:
     """Where the columns that `predict` adds stand, by their plain names. Empty for any other table."""
-    found = {re.sub("^(predicted_)+", "", name): at for at, name in enumerate(table.columns)}
+    found = {re.sub("^(predicted_)+", "", name.strip().lower()): at for at, name in enumerate(table.columns)}
     added = {name: at for name, at in found.items() if at >= found.get("row", len(table.columns))}
     return added if {"aspect", "start", "end", "label"} <= added.keys() else {}
 

@@ -2,6 +2,7 @@
 
 import calendar
 import re
+import unicodedata
 from array import array
 from collections import Counter
 from datetime import date, timedelta
@@ -43,6 +44,7 @@ class Column:
 
     def add(self, cell: Any) -> None:
         text = as_text(cell if isinstance(cell, float) else cell_text(cell), "the value") or ""
+        text = text.removesuffix(".0") if re.fullmatch(r"\d+\.0", text) else text  # As pandas writes a 4.
         value = text if text in self._codes else self._as_dates(text) or text
         if value not in self._codes:
             self._codes[value] = len(self.spellings)
@@ -86,10 +88,14 @@ class Column:
         """The groups in reading order, and each code's. "Economy" and "economy" are one."""
         leaders: dict[str, str] = {}
         for code, _ in Counter(self.codes).most_common():
-            leaders.setdefault(fold(names[code]), names[code] or BLANK)
+            leaders.setdefault(_key(names[code]), names[code] or BLANK)
         values = sorted(leaders.values(), key=_reading_order)
         places = {value: place for place, value in enumerate(values)}
-        return values, [places.get(leaders.get(fold(name), ""), 0) for name in names]
+        return values, [places.get(leaders.get(_key(name), ""), 0) for name in names]
+
+
+def _key(value: str) -> str:
+    return fold(unicodedata.normalize("NFKC", value))
 
 
 def _from_number(number: float) -> date:

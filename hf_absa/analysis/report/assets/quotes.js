@@ -92,7 +92,9 @@ function findQuotes(topic, side, kind, group) {
     mentions = mentions.filter((mention) => names[codes[mention]] === view.get(key));
   }
   const best = new Map();
-  for (const mention of byTypicality(mentions)) if (!best.has(data.owners[mention])) best.set(data.owners[mention], mention);
+  // Across all topics no quote is typical, and there are too many to rank.
+  for (const mention of topic ? byTypicality(mentions) : mentions.filter((mention) => data.texts.has(data.owners[mention])))
+    if (!best.has(data.owners[mention])) best.set(data.owners[mention], mention);
   return { count: reviewsOf(mentions).length, quotes: [...best] };
 }
 

@@ -5,13 +5,14 @@ const LEAST_FOR_AN_EFFECT = 5;
 // A verdict on the whole is the rating in other words, and would hide what the topics do.
 function ratingEffects() {
   const rated = selection.reviews.filter((review) => data.rating.values[review] !== null);
-  const rows = new Map(rated.map((review) => [review, [0]]));
+  const rows = Array(data.total).fill(null);
+  for (const review of rated) rows[review] = [0];
   const terms = compared().filter((topic) => !topic.isVerdict)
-    .flatMap((topic) => data.mainSides.map((side) => ({ topic, side, reviews: topic.reviews.get(side).filter((review) => rows.has(review)) })))
+    .flatMap((topic) => data.mainSides.map((side) => ({ topic, side, reviews: topic.reviews.get(side).filter((review) => rows[review]) })))
     .filter(({ reviews }) => Math.min(reviews.length, rated.length - reviews.length) >= LEAST_FOR_AN_EFFECT);
   if (!terms.length || rated.length < 2 * terms.length + 10) return { rated, terms: [] };
-  terms.forEach(({ reviews }, at) => reviews.forEach((review) => rows.get(review).push(at + 1)));
-  const effects = regression([...rows.values()], rated.map((review) => data.rating.values[review]), terms.length + 1);
+  terms.forEach(({ reviews }, at) => reviews.forEach((review) => rows[review].push(at + 1)));
+  const effects = regression(rows.filter(Boolean), rated.map((review) => data.rating.values[review]), terms.length + 1);
   return { rated, terms: terms.map((term, at) => ({ ...term, effect: effects[at + 1] })) };
 }
 

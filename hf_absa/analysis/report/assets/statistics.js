@@ -45,12 +45,12 @@ function regression(rows, targets, size) {
     });
     return sums;
   };
-  const dot = (one, other) => sum(one.map((value, at) => value * other[at]));
+  const dot = (one, other) => one.reduce((total, value, at) => total + value * other[at], 0);
   const inverse = jStat.inv(crossed(() => 1).map((row, at) => row.with(at, row[at] + 1e-7)));
   const moments = Array(size).fill(0);
   rows.forEach((row, at) => row.forEach((column) => (moments[column] += targets[at])));
   const effects = inverse.map((row) => dot(row, moments));
-  const spread = crossed((at) => (targets[at] - sum(rows[at].map((column) => effects[column]))) ** 2);
+  const spread = crossed((at) => (targets[at] - rows[at].reduce((total, column) => total + effects[column], 0)) ** 2);
   const freedom = rows.length - size;
   const quantile = freedom > 1e4 ? Z : jStat.studentt.inv(1 - LEVEL / 2, freedom);
   return inverse.map((row, at) => {
