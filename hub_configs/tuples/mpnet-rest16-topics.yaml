@@ -1,5 +1,6 @@
 base: minilm-rest16-topics
 encoder: sentence-transformers/all-mpnet-base-v2
 freeze_embeddings: true
-num_train_epochs: 6
+encoder_dropout: 0.0
+num_train_epochs: 5
 learning_rate: 1.0e-4
