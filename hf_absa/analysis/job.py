@@ -79,7 +79,7 @@ def run_job(
             topics = ranks.gather(None if ranks.index else propose_topics(predictor, sample.texts))[0]
         elif topics and not topics.described:
             predictor([], topics=True)
-            topics = Topics({name: [] for name in predictor.model.config.topics})
+            topics = Topics.of_model(predictor.model.config)
         if topics and options.save_topics is not None and ranks.index == 0:
             with open_destination(options.save_topics) as saved, writing(saved.name):
                 saved.stream.write(topics.as_file().encode())
@@ -132,17 +132,19 @@ def run_job(
             with writing(page.name):
                 page.stream.write(html.encode())
     if options.is_detailed and output and output.folder:
-        _write_meta(output.name, reviews, topics and topics.described, options)
+        _write_meta(output.name, reviews, topics, options, is_given=bool(terms or found.any_given))
     return summary
 
 
-def _write_meta(results: str, reviews: Reviews, topics: Any, options: Options) -> None:
+def _write_meta(results: str, reviews: Reviews, topics: Topics | None, options: Options, *, is_given: bool) -> None:
     """What the results cannot say of themselves, beside them."""
-    facts = {
+    facts: dict[str, Any] = {
         "text_columns": [reviews.table.columns[at] for at in reviews.text_columns],
-        "topics": topics and {name: ", ".join(about) for name, about in topics.items()},
+        "topics": topics and {name: ", ".join(about) for name, about in topics.described.items()},
         "model": _short_name(options.model),
     }
+    facts |= {"term_topics": topics.term_topics} if topics and topics.term_topics else {}
+    facts |= {"given_aspects": True} if is_given else {}
     with open_destination(f"{results}.meta.json") as meta:
         meta.stream.write(json.dumps(facts, indent=1).encode() + b"\n")
 

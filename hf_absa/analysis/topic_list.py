@@ -24,6 +24,19 @@ class Topics:
     examples: dict[str, list[str]] = field(default_factory=dict, repr=False)
     """Aspects that a proposed topic holds, for a person to see what it means."""
 
+    @classmethod
+    def of_model(cls, config: Any) -> "Topics":
+        descriptions, terms = config.topic_descriptions or {}, config.term_topics or {}
+        return cls(
+            {name: list(filter(None, descriptions.get(name, "").split(", "))) for name in config.topics},
+            {term: topic for term, topic in terms.items() if topic in config.topics},
+            [term for term, topic in terms.items() if topic is None],
+        )
+
+    @property
+    def term_topics(self) -> dict[str, str | None]:
+        return self.pinned | dict.fromkeys(self.ignored)
+
     def as_file(self) -> str:
         lines = [
             '# Pass this file to --topics. To say more of a topic: "staff: the people who serve us, =crew"'

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from importlib import metadata
 
 from ..core import AbsaError
-from . import evaluate, explain, export, predict, prepare, report, train
+from . import evaluate, explain, export, predict, prepare, report, sample, train
 
 _COMMANDS = {
     "predict": predict,
     "report": report,
+    "sample": sample,
     "train": train,
     "evaluate": evaluate,
     "prepare": prepare,

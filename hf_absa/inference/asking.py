@@ -66,6 +66,7 @@ def _topics(given: Any, config: AbsaConfig) -> dict[str, str]:
         words = list(about) if isinstance(about, Iterable) and not isinstance(about, str) else [about or ""]
         if not all(isinstance(part, str) for part in (name, *words)) or not name.strip():
             raise AbsaError(f"Expected a topic's name and its description to be text, received {name!r:.60}.")
+        words = words if any(words) else [(config.topic_descriptions or {}).get(name, "")]
         topics[name] = f"{name}: {', '.join(words)}" if any(words) else name
         if len(topics[name]) > MAX_TOPIC_CHARACTERS:
             raise AbsaError(

@@ -16,6 +16,7 @@ _LEAST_STEPS = 150
 _MOST_EPOCHS = 30
 _EVALUATIONS_OF_A_SMALL_FILE = 5
 _LEAST_TEXTS_FOR_ACCURACY = 100
+LEAST_TEXTS_TO_CHOOSE_ON = 50
 
 
 def make_arguments(values: dict[str, Any]) -> TrainingArguments:
@@ -32,6 +33,7 @@ def with_defaults(
     validation_texts: int,
     devices: int,
     measure: str = "accuracy",
+    is_patient: bool = False,
 ) -> dict[str, Any]:
     defaults = config.training_defaults() | {"per_device_eval_batch_size": 16, "logging_steps": 50}
     size = (defaults | given)["per_device_train_batch_size"] * devices
@@ -49,7 +51,9 @@ def with_defaults(
     defaults |= {"eval_strategy": plan, "save_strategy": plan, "save_total_limit": 2}
     if steps:
         defaults |= {"eval_steps": steps, "save_steps": steps}
-    defaults["load_best_model_at_end"] = plan != "no" and given.get("save_strategy", plan) == plan
+    # On a handful of texts, an early checkpoint that has learned nothing often comes out best by luck.
+    chooses = validation_texts >= LEAST_TEXTS_TO_CHOOSE_ON or "metric_for_best_model" in given or is_patient
+    defaults["load_best_model_at_end"] = chooses and plan != "no" and given.get("save_strategy", plan) == plan
     defaults["restore_callback_states_from_checkpoint"] = True  # Or resuming would renew the patience.
     if plan != "no":
         # On a few texts accuracy mostly ties, and a tie would keep the earliest checkpoint.

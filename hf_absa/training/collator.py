@@ -49,10 +49,14 @@ class AbsaCollator:
             batch["chances"] = soft
         return batch | {"labels": labels}
 
+    def annotate(self, row: Mapping[str, Any]) -> Sequence[Segment]:
+        """For a row that brings no segments."""
+        return self.processor.annotate([unlabelled_example(row)])[0]
+
     def _segments(self, row: Mapping[str, Any]) -> list[Segment]:
         segments = [segment_from_row(item) for item in row.get("segments") or ()]
         if not _describe(segments, row):
-            [segments] = self.processor.annotate([unlabelled_example(row)])
+            segments = list(self.annotate(row))
         if "aspects" not in what_is_marked(row)[0]:
             return [replace(item, owned=(0, 0)) for item in segments]
         return segments

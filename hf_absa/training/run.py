@@ -3,7 +3,7 @@
 import logging
 import random
 from collections.abc import Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ from ..io.destination import exclusive, writing
 from ..io.downloads import cache_folder
 from ..models.architectures import Architecture, find_architecture
 from ..models.base import AbsaModel, AbsaProcessor
-from .arguments import make_arguments, with_defaults
+from .arguments import LEAST_TEXTS_TO_CHOOSE_ON, make_arguments, with_defaults
 from .augmentation import join_clauses, split_clauses
 from .recipe import RunOptions, check_names, names, select
 from .tasks import check_data, task_settings
@@ -53,11 +53,7 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
     )
     early = make_arguments(select(given, ["output_dir", "use_cpu", "ddp_backend", "ddp_timeout", "seed"]))
     folder = Path(given["output_dir"])
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    # In the folder itself, the lock of a run that was killed would stay among the model's files.
-    lock = cache_folder() / "locks" / cache_key(folder.resolve())
-    with exclusive(lock, folder) if early.process_index == 0 else nullcontext():
+    with claimed_folder(folder) if early.process_index == 0 else nullcontext():
         # The other ranks wait, and then find the parses in the cache.
         with early.main_process_first(desc="parsing"):
             data = _load_data(run, recipe, early.seed) if data is None else data
@@ -88,6 +84,7 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
                     len(splits[1]),
                     early.world_size,
                     main_measure(model, splits[1]),
+                    is_patient=bool(run.patience),
                 )
             ),
             processing_class=processor,
@@ -107,6 +104,13 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
         trainer.save_model()
         trainer.accelerator.wait_for_everyone()
     return trainer
+
+
+def claimed_folder(folder: Path) -> AbstractContextManager[None]:
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    # In the folder itself, the lock of a run that was killed would stay among the model's files.
+    return exclusive(cache_folder() / "locks" / cache_key(folder.resolve()), folder)
 
 
 def _for_task(
@@ -146,7 +150,9 @@ def _load_data(run: RunOptions, recipe: Mapping[str, Any], seed: int) -> Dataset
         raise AbsaError(f"{run.dataset} has no train split, only {', '.join(map(str, data))}.")
     if "validation" not in data:
         data = hold_out(data["train"])
-        logger.warning("Held out %d of the texts to choose the checkpoint on.", len(data["validation"]))
+        held = len(data["validation"])
+        purpose = "choose the checkpoint on" if held >= LEAST_TEXTS_TO_CHOOSE_ON else "score it: too few to choose on"
+        logger.warning("Held out %d of the texts to %s.", held, purpose)
     if len(label_names(data["train"])) < 2:
         raise AbsaError(
             f"Training needs two labels or more, and {run.dataset} has {label_names(data['train'])}."

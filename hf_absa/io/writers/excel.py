@@ -26,13 +26,17 @@ def check_excel_row(number: int, values: list[Any]) -> None:
         raise AbsaError(f"a cell is longer than the {MAX_CELL_CHARACTERS:,} characters of XLSX. {_ADVICE}")
 
 
-@contextmanager
-def excel_writer(output: Destination, header: list[str]) -> Iterator[Write]:
+def new_workbook(output: Destination, **options: Any) -> Any:
     import xlsxwriter  # Slow to import, and few jobs need it.
 
-    book = xlsxwriter.Workbook(output.stream, {"constant_memory": True, "tmpdir": output.scratch})
-    book.use_zip64()
+    book = xlsxwriter.Workbook(output.stream, {"tmpdir": output.scratch} | options)
     book.set_properties({"created": datetime(2000, 1, 1)})  # With today's, no two runs would give one file.
+    return book
+
+
+@contextmanager
+def excel_writer(output: Destination, header: list[str]) -> Iterator[Write]:
+    book = new_workbook(output, constant_memory=True, use_zip64=True)
     dates = {kind: book.add_format({"num_format": code}) for kind, code in _DATE_FORMATS.items()}
     sheet, numbers = book.add_worksheet("Results"), count()
     sheet.freeze_panes(1, 0)
@@ -68,8 +72,13 @@ def _write_cell(sheet: Any, dates: dict[Any, Any], row: int, column: int, value:
     kind = next((kind for kind in dates if isinstance(value, kind)), None)
     if kind and getattr(value, "tzinfo", None) is None and getattr(value, "year", 1900) >= 1900:
         return sheet.write_datetime(row, column, value, dates[kind])
-    text = cell_text(value)
+    return write_text(sheet, row, column, cell_text(value))
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
+    if not text:
+        return sheet.write_blank(row, column, None, *style)
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take it for its own markup and not escape it. In pieces it is safe.
-        return sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
-    return sheet.write_string(row, column, text)
+        return sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:], *style)
+    return sheet.write_string(row, column, text, *style)

@@ -22,6 +22,8 @@ class AbsaConfig(PreTrainedConfig):
         weight_penalty: λ, the weight of the squared norm of the matrices after the encoder.
         score_temperature: divides the logits before the pipeline's softmax. Training fits it.
         topics: the names of the topics that it was trained on.
+        topic_descriptions: what it was told of some of them, which it is told again unless a call says more.
+        term_topics: for a job with its own topics, the topic of each pinned term, or None to ignore one.
         finds_implicit: whether its training data marked opinions whose subject is not named.
     """
 
@@ -35,6 +37,8 @@ class AbsaConfig(PreTrainedConfig):
     weight_penalty: float = 1e-4
     score_temperature: float = 1.0
     topics: list[str] | tuple[str, ...] = ()
+    topic_descriptions: dict[str, str] | None = None
+    term_topics: dict[str, str | None] | None = None
     finds_implicit: bool = False
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -83,6 +87,8 @@ class AbsaConfig(PreTrainedConfig):
             "format_version",
             "score_temperature",
             "topics",
+            "topic_descriptions",
+            "term_topics",
             "finds_implicit",
             "topic_calibration",
         }

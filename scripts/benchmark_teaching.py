@@ -1,0 +1,110 @@
+"""Play a user who checks a sheet from gold labels, teach the starter, and score it on the other sentences.
+
+python scripts/benchmark_teaching.py --topics phone.jsonl coursera.jsonl --size 100 --seeds 1 2 3
+
+The topics files are those of benchmark_starter.py. Each run prints a line of JSON, and its model is thrown away.
+"""
+
+import argparse
+import csv
+import json
+import time
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from benchmark_starter import read_rows
+from starter_sources import OPEN_DOMAIN, open_domain
+
+import hf_absa
+from hf_absa.core import Aspect, Example
+from hf_absa.inference.loading import load_predictor
+from hf_absa.metrics import extraction_scores
+from hf_absa.metrics.tuples import as_aspect, scores_from_counts
+from hf_absa.training.evaluation import load_examples
+
+Pairs = set[tuple[str, str]]
+Row = dict[str, str]
+
+
+class Subject(NamedTuple):
+    column: str
+    """What the gold labels are for: `aspect` or `topic`."""
+    gold: dict[str, Pairs]
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        names = sorted({name for pairs in self.gold.values() for name, _ in pairs})
+        return {"topics": names} if self.column == "topic" else {}
+
+    def found(self, predictor: Any, texts: Sequence[str]) -> dict[str, Pairs]:
+        answers = zip(texts, predictor(list(texts), **self.keywords), strict=True)
+        return {text: {(e[self.column].lower(), e["label"]) for e in es if e[self.column]} for text, es in answers}
+
+    def f1(self, found: dict[str, Pairs], texts: Sequence[str]) -> float:
+        sizes = [(len(found[t] & self.gold[t]), len(found[t]), len(self.gold[t])) for t in texts]
+        right, claimed, wanted = map(sum, zip(*sizes, strict=True))
+        return scores_from_counts((right, claimed, wanted), "topics")["topic_f1"]
+
+
+def read_subjects(topic_files: Sequence[Path]) -> dict[str, Subject]:
+    def pairs(example: Example) -> Pairs:
+        return {(example.text[slice(*a.span)].lower(), a.label) for a in example.aspects if a.label}
+
+    subjects = {name: Subject("aspect", {e.text: pairs(e) for e in open_domain(name)}) for name in OPEN_DOMAIN}
+    for file in topic_files:
+        subjects[file.stem] = Subject("topic", {r["text"]: {(a, b) for a, b in r["topics"]} for r in read_rows(file)})
+    return subjects
+
+
+def correct(rows: list[Row], gold: Pairs, column: str) -> list[Row]:
+    """Change a cell where that mends a result, and else mark it as wrong. Then add what is still missing."""
+    head, *results, spare = rows
+
+    def pair(row: Row) -> tuple[str, str]:
+        return row[column].lower(), row["label"]
+
+    def is_near(row: Row, name: str, label: str) -> bool:
+        own = row[column].lower()
+        return label == row["label"] if column == "topic" else bool({*own.split()} & {*name.split()})
+
+    fits: Callable[[Row, str, str], bool]
+    for fits in (lambda row, name, _: name == row[column].lower(), is_near):
+        for row in results:
+            for name, label in sorted(gold - set(map(pair, results))):
+                if pair(row) not in gold and fits(row, name, label):
+                    row |= {column: name, "label": label}
+    for row in results:
+        row["wrong"] = "yes" * bool(row[column] and pair(row) not in gold)
+    added = [spare | {column: name, "label": label} for name, label in sorted(gold - set(map(pair, results)))]
+    return [head | {"checked": "yes"}, *results, *added]
+
+
+def play(sheet: Path, subject: Subject) -> list[str]:
+    """Check every review, and give their texts."""
+    with sheet.open(encoding="utf-8-sig", newline="") as stream:
+        lines = list(csv.reader(stream))
+    header, *body = lines[lines.index([]) + 1 :]
+    reviews: dict[int, list[Row]] = {}
+    for cells in body:
+        reviews.setdefault(int(cells[0]), []).append(dict(zip(header, cells, strict=True)))
+    texts = list(subject.gold)
+    with sheet.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.DictWriter(stream, header)
+        writer.writeheader()
+        for number, rows in reviews.items():
+            writer.writerows(correct(rows, subject.gold[texts[number - 1]], subject.column))
+    return [texts[number - 1] for number in reviews]
+
+
+@cache
+def restaurants() -> list[Example]:
+    return load_examples("rest14", "validation")
+
+
+def restaurant_f1(predictor: Any) -> float:
+    answers = zip(restaurants(), predictor([example.text for example in restaurants()]), strict=True)
+    found = [Example(example.text, tuple(map(as_aspect, entries))) for example, entries in answers]
+    return extraction_scores(found, restaurants())["end_to_end_f1"]
