@@ -5,22 +5,16 @@ python scripts/benchmark_teaching.py --topics phone.jsonl coursera.jsonl --size 
 The topics files are those of benchmark_starter.py. Each run prints a line of JSON, and its model is thrown away.
 """
 
-import argparse
 import csv
-import json
-import time
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from benchmark_starter import read_rows
 from starter_sources import OPEN_DOMAIN, open_domain
 
-import hf_absa
-from hf_absa.core import Aspect, Example
-from hf_absa.inference.loading import load_predictor
+from hf_absa.core import Example
 from hf_absa.metrics import extraction_scores
 from hf_absa.metrics.tuples import as_aspect, scores_from_counts
 from hf_absa.training.evaluation import load_examples
@@ -41,7 +35,9 @@ class Subject(NamedTuple):
 
     def found(self, predictor: Any, texts: Sequence[str]) -> dict[str, Pairs]:
         answers = zip(texts, predictor(list(texts), **self.keywords), strict=True)
-        return {text: {(e[self.column].lower(), e["label"]) for e in es if e[self.column]} for text, es in answers}
+        return {
+            text: {(e[self.column].lower(), e["label"]) for e in es if e[self.column]} for text, es in answers
+        }
 
     def f1(self, found: dict[str, Pairs], texts: Sequence[str]) -> float:
         sizes = [(len(found[t] & self.gold[t]), len(found[t]), len(self.gold[t])) for t in texts]
@@ -53,9 +49,13 @@ def read_subjects(topic_files: Sequence[Path]) -> dict[str, Subject]:
     def pairs(example: Example) -> Pairs:
         return {(example.text[slice(*a.span)].lower(), a.label) for a in example.aspects if a.label}
 
-    subjects = {name: Subject("aspect", {e.text: pairs(e) for e in open_domain(name)}) for name in OPEN_DOMAIN}
+    subjects = {
+        name: Subject("aspect", {e.text: pairs(e) for e in open_domain(name)}) for name in OPEN_DOMAIN
+    }
     for file in topic_files:
-        subjects[file.stem] = Subject("topic", {r["text"]: {(a, b) for a, b in r["topics"]} for r in read_rows(file)})
+        subjects[file.stem] = Subject(
+            "topic", {r["text"]: {(a, b) for a, b in r["topics"]} for r in read_rows(file)}
+        )
     return subjects
 
 

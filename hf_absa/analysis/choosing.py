@@ -17,7 +17,9 @@ _REPEAT = 0.4
 """What a word or a kind of result is still worth, once a chosen review has it."""
 
 
-def choose(reviews: Sequence[SheetReview], doubts: Sequence[Sequence[float]], count: int) -> list[SheetReview]:
+def choose(
+    reviews: Sequence[SheetReview], doubts: Sequence[Sequence[float]], count: int
+) -> list[SheetReview]:
     """The best first. `doubts` are, for each review, the chances that its answers are wrong.
 
     A review is worth its mean doubt times what it adds to those chosen before, for the time it takes to read.

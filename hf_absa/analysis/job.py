@@ -136,7 +136,9 @@ def run_job(
     return summary
 
 
-def _write_meta(results: str, reviews: Reviews, topics: Topics | None, options: Options, *, is_given: bool) -> None:
+def _write_meta(
+    results: str, reviews: Reviews, topics: Topics | None, options: Options, *, is_given: bool
+) -> None:
     """What the results cannot say of themselves, beside them."""
     facts: dict[str, Any] = {
         "text_columns": [reviews.table.columns[at] for at in reviews.text_columns],

@@ -12,6 +12,7 @@ from ..io.destination import open_destination, refuse_overwriting, writing
 from ..io.files import File
 from ..io.tables import Table
 from ..text.mentions import fold
+from .accuracy import Accuracy
 from .options import Options, listed
 from .report import Columns, Report
 from .report.columns import named_cells
@@ -22,17 +23,26 @@ from .source import open_source
 logger = logging.getLogger(__name__)
 
 
-def write_report(results: File | Sequence[File], output: File, **options: Any) -> None:
+def write_report(
+    results: File | Sequence[File],
+    output: File,
+    *,
+    checked: File | Sequence[File] | None = None,
+    **options: Any,
+) -> None:
     """Write one report on some files of results, as `hf-absa report` does.
 
     Args:
         results: what `predict` or `analyze` wrote, edited or not.
         output: the HTML file.
+        checked: a sheet of these results that was checked, or several. The page says how often they were right.
         **options: the command's other flags, such as `rating_column`, `date_column` and `split_by`.
     """
     files = [results] if isinstance(results, str | PathLike) else list(results)
     settings = Options(report=output, **options)
-    refuse_overwriting(files, {"--output": output})
+    sheets = [checked] if isinstance(checked, str | PathLike) else list(checked or ())
+    refuse_overwriting([*files, *sheets], {"--output": output})
+    accuracy = Accuracy(sheets) if sheets else None
     if not files or len({Path(file).resolve() for file in files}) < len(files):
         raise AbsaError("Name each file of results once.")
     columns, report, summary = Columns(settings), Report(), Summary(None, is_detailed=True)
@@ -53,6 +63,8 @@ def write_report(results: File | Sequence[File], output: File, **options: Any) -
             columns.observe([*((name, review.values[at]) for at, name in watched), *source])
             report.add(review.number, review.texts, result.labelled, index)
             summary.add(result)
+            if accuracy:
+                accuracy.observe(result)
     check_named_columns(tables, settings)
     chosen, lists = columns.choose(), [list(meta.get("topics") or ()) for meta in metas]
     remarks = columns.notes
@@ -62,7 +74,8 @@ def write_report(results: File | Sequence[File], output: File, **options: Any) -
         logger.warning("%s", remark)
     model = ", ".join(dict.fromkeys(str(meta["model"]) for meta in metas if meta.get("model")))
     topics = list(dict.fromkeys(name for topics in lists for name in topics))
-    html = report.render(columns=chosen, topics=topics, files=names, model=model, remarks=remarks)
+    facts = {"files": names, "model": model, "remarks": remarks, "accuracy": accuracy and accuracy.describe()}
+    html = report.render(columns=chosen, topics=topics, **facts)
     with open_destination(output) as page, writing(page.name):
         page.stream.write(html.encode())
     logger.info("%s", summary)

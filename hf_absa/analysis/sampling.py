@@ -81,7 +81,10 @@ def write_sheet(
         raise AbsaError(f"{results} has no review left to check.")
 
     size = min(size, len(pool))
-    drawn = [replace(review, is_random=True) for review in pool[:size][: -(-size // 2) if at_random is None else at_random]]
+    drawn = [
+        replace(review, is_random=True)
+        for review in pool[:size][: -(-size // 2) if at_random is None else at_random]
+    ]
     taken = {fold(review.text) for review in drawn}
     rest = [at for at in range(len(drawn), len(pool)) if fold(pool[at].text) not in taken]
     chosen = choose([pool[at] for at in rest], [doubts[at] for at in rest], size - len(drawn))
@@ -103,7 +106,9 @@ def _check_request(output: File, size: int, at_random: int | None, overwrite: bo
     if Path(output).suffix.lower() not in (".xlsx", ".csv"):
         raise AbsaError(f"A sheet's name ends in .xlsx or .csv, and {output} does not.")
     if Path(output).expanduser().exists() and not overwrite:
-        raise AbsaError(f"{output} is there already, and may hold your checks. Choose another name, or add --overwrite.")
+        raise AbsaError(
+            f"{output} is there already, and may hold your checks. Choose another name, or add --overwrite."
+        )
     if not 0 < size <= MAX_REVIEWS:
         raise AbsaError(f"--size is from 1 to {MAX_REVIEWS:,} reviews, not {size}.")
     if at_random is not None and not 0 <= at_random <= size:
@@ -147,7 +152,10 @@ def as_review(result: Result, question: Question) -> SheetReview:
             if finding["text_column"] == column:
                 start, end = (*span(finding), (None, None))[0]
                 opinions = tuple(sorted(place for item in finding["opinions"] for place in span(item)))
-                label, topic = labels.get(label_key(finding["label"])), topics.get(fold(finding["topic"] or ""))
+                label, topic = (
+                    labels.get(label_key(finding["label"])),
+                    topics.get(fold(finding["topic"] or "")),
+                )
                 answers.append(Aspect(start, end, label, topic=topic, opinions=opinions))
         text += plain.text
     return SheetReview(result.review.number, text, tuple(dict.fromkeys(answers)))

@@ -1,17 +1,18 @@
 import argparse
 import json
+import sys
 from pathlib import Path
 
 from ..core import AbsaError
 from .flags import add_flags
 
-HELP = "Score a model on labelled data, as JSON."
+HELP = "Score a model on labelled data, or a checked sheet's own results, as JSON."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     from ..data import ReadOptions
 
-    parser.add_argument("--model", required=True, help="A checkpoint, an export, a Hub id or 'starter'.")
+    parser.add_argument("--model", help="A checkpoint, an export, a Hub id or 'starter'. A sheet needs none.")
     parser.add_argument("--dataset", required=True, help="A benchmark's name, a file or a prepared dataset.")
     parser.add_argument("--split", help="By default the test split, or the whole of a single file.")
     parser.add_argument("--errors", metavar="FILE", help="Write the wrong predictions here, as JSON Lines.")
@@ -23,6 +24,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.model is None:
+        _score_sheet(args)
+    else:
+        _score_model(args)
+
+
+def _score_sheet(args: argparse.Namespace) -> None:
+    from ..data.sheet import READING, describe_scores, score_sheet
+
+    given = {name: value for name, value in vars(args).items() if value is not None}
+    if others := sorted(given.keys() - {"dataset", *READING}):
+        raise AbsaError(f"--{others[0]} needs --model.")
+    if not Path(args.dataset).expanduser().is_file():
+        raise AbsaError(
+            f"{args.dataset} is no file. Without --model, name a sheet that hf-absa sample wrote."
+        )
+    scores = score_sheet(given.pop("dataset"), **given)
+    print(json.dumps(scores, indent=2), flush=True)
+    print(describe_scores(scores), file=sys.stderr)
+
+
+def _score_model(args: argparse.Namespace) -> None:
     from ..data import ReadOptions
     from ..inference.loading import load_predictor
     from ..training.evaluation import classify, compare, load_examples, mistakes, score_task

@@ -13,7 +13,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("results", nargs="+", metavar="RESULTS", help="what hf-absa predict wrote, in any of its formats")
     add("-o", "--output", required=True, metavar="FILE.html", help="the report")
-    add("--checked", action="append", metavar="SHEET", help="show how often the results in this sheet were right")
+    add(
+        "--checked",
+        action="append",
+        metavar="SHEET",
+        help="show how often the results in this sheet were right",
+    )
     add_report_flags(add)
     add_reading_flags(parser)
 

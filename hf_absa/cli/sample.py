@@ -16,7 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--size", type=int, default=100, metavar="N", help="how many reviews (default: 100)")
     add("--at-random", type=int, metavar="N",
         help="how many of them are drawn at random, for measuring (default: half)")  # fmt: skip
-    add("--skip", action="append", metavar="SHEET", help="leave out this sheet's checked reviews; may be repeated")
+    add(
+        "--skip",
+        action="append",
+        metavar="SHEET",
+        help="leave out this sheet's checked reviews; may be repeated",
+    )
     add("--seed", type=int, default=0, metavar="N", help="another number gives another draw")
     add("--overwrite", action="store_true", help="replace the sheet if it is there")
     add_reading_flags(parser)

@@ -1,4 +1,6 @@
 import argparse
+import shlex
+from typing import Any
 
 from .flags import add_architecture_flags, add_flags
 from .ranks import first_rank_speaks
@@ -28,8 +30,11 @@ def run(args: argparse.Namespace) -> None:
 
     flags = vars(args)
     recipe = read_recipe(name) if (name := flags.pop("recipe")) else {}
+    recipe |= flags
+    if _teaches(recipe):
+        return _teach(**recipe)
     with first_rank_speaks():
-        trainer = run_recipe(recipe | flags)
+        trainer = run_recipe(recipe)
     if trainer.is_world_process_zero():
         scores = trainer.card_scores.get("validation", {})
         shown = (name for name in ("triplet_f1", "quad_f1", "topic_f1", "accuracy") if name in scores)
@@ -37,3 +42,22 @@ def run(args: argparse.Namespace) -> None:
             f"Saved to {trainer.args.output_dir}.",
             *(f"Validation {name}: {scores[name]:.4f}." for name in shown),
         )
+
+
+def _teaches(recipe: dict[str, Any]) -> bool:
+    """From an encoder, a sheet is labelled data like any other."""
+    from ..data.sheet import READING, is_sheet
+
+    reading = {name: recipe[name] for name in READING if name in recipe}
+    return {"model", "output_dir"} <= recipe.keys() and is_sheet(recipe.get("dataset"), **reading)
+
+
+def _teach(dataset: str, output_dir: str, more_datasets: list[str] | None = None, **settings: Any) -> None:
+    from ..inference.loading import load_config
+    from ..training.teaching import teach
+
+    print(teach([dataset, *(more_datasets or ())], output_dir, **settings))
+    topics = " --topics" * bool(load_config(output_dir).topics)
+    print(
+        f"Saved to {output_dir}. To use it: hf-absa predict REVIEWS --model {shlex.quote(output_dir)}{topics}"
+    )

@@ -151,7 +151,11 @@ def _load_data(run: RunOptions, recipe: Mapping[str, Any], seed: int) -> Dataset
     if "validation" not in data:
         data = hold_out(data["train"])
         held = len(data["validation"])
-        purpose = "choose the checkpoint on" if held >= LEAST_TEXTS_TO_CHOOSE_ON else "score it: too few to choose on"
+        purpose = (
+            "choose the checkpoint on"
+            if held >= LEAST_TEXTS_TO_CHOOSE_ON
+            else "score it: too few to choose on"
+        )
         logger.warning("Held out %d of the texts to %s.", held, purpose)
     if len(label_names(data["train"])) < 2:
         raise AbsaError(

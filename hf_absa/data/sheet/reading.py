@@ -15,6 +15,8 @@ from ...text.mentions import fold
 from .records import CHOSEN, COLUMNS, RANDOM, SAVED, Question, Sheet, SheetReview, unpack
 from .results import RESULT_COLUMNS, Cells, Results, is_yes
 
+READING = ["encoding", "separator", "format", "sheet"]
+"""The keywords that say how to open a file."""
 _MOST_FAULTS = 10
 
 
@@ -113,7 +115,9 @@ def open_sheet(table: Table) -> Sheet:
     notes = [f"Reviews that are not checked, left out: {len(unchecked):,}."] * bool(unchecked)
     if edited:
         rows_named = ", ".join(map(str, edited[:_MOST_FAULTS])) + " and more" * (len(edited) > _MOST_FAULTS)
-        notes.append(f"Some of those have edits, at row {rows_named}. Put yes under checked for them to count.")
+        notes.append(
+            f"Some of those have edits, at row {rows_named}. Put yes under checked for them to count."
+        )
     return Sheet(table.name, results.question, checked, unchecked, [*notes, *results.notes])
 
 
@@ -130,12 +134,14 @@ def _cells(table: Table, faults: _Faults) -> Iterator[Cells]:
         if at is None and name != "topic":
             raise _lacks(table, name)
         if keys.count(column_key(name)) > 1:
-            raise AbsaError(f"{table.name} has several columns named {name!r}. Rename the one that was added.")
+            raise AbsaError(
+                f"{table.name} has several columns named {name!r}. Rename the one that was added."
+            )
     for line, values in table.read_rows():
         with faults.at(line):
             if not all(map(is_blank, values)) and [*map(str, values)] != table.columns:
                 values = table.fit(values)
-                row = Cells({n: at is not None and as_text(values[at], n) or "" for n, at in places.items()})
+                row = Cells({n: (at is not None and as_text(values[at], n)) or "" for n, at in places.items()})
                 row.line = line
                 yield row
 

@@ -48,7 +48,9 @@ class Results:
         now = Counter(tuple(_key(row[name]) for name in RESULT_COLUMNS) for row in _filled(rows))
         return shown != now or any(fold(row["wrong"]) not in _NO for row in rows)
 
-    def answers_behind(self, review: SheetReview, rows: Sequence[Cells]) -> Iterator[tuple[Cells, Aspect | None]]:
+    def answers_behind(
+        self, review: SheetReview, rows: Sequence[Cells]
+    ) -> Iterator[tuple[Cells, Aspect | None]]:
         """Each row that holds a result, with the model's answer whose words it still has."""
         rows = _filled(rows)
         free = list(zip(review.answers, map(_key, review.sentences()), strict=True))
@@ -63,10 +65,14 @@ class Results:
                     free.remove(item)
                     break
         # Edited rows come last, so that they know which mentions are taken.
-        return ((rows[at], behind.get(at)) for at in sorted(range(len(rows)), key=lambda at: at not in behind))
+        return (
+            (rows[at], behind.get(at)) for at in sorted(range(len(rows)), key=lambda at: at not in behind)
+        )
 
     def read(self, review: SheetReview, row: Cells, answer: Aspect | None, taken: Sequence[Aspect]) -> Aspect:
-        result = replace(answer or _placed(review, row, taken), label=self._label(row), topic=self._topic(row))
+        result = replace(
+            answer or _placed(review, row, taken), label=self._label(row), topic=self._topic(row)
+        )
         if not result.is_named and not self.question.implicit:
             raise AbsaError(
                 "this result needs an aspect, since the model was not asked for unnamed subjects. "
@@ -82,7 +88,9 @@ class Results:
     def _label(self, row: Cells) -> str:
         labels = self.question.labels
         if (label := {label_key(name): name for name in labels}.get(label_key(row["label"]))) is None:
-            found = shorten(row["label"]) if row["label"] else "nothing. To drop the result, put yes under wrong"
+            found = (
+                shorten(row["label"]) if row["label"] else "nothing. To drop the result, put yes under wrong"
+            )
             raise AbsaError(f"expected {' or '.join(labels)} under label, found {found}")
         return label
 

@@ -41,14 +41,14 @@ def gist(result: Aspect | None) -> Hashable:
     return result and (result.start, result.end, result.topic, result.label)
 
 
-def score_sheet(sheet: File | Sequence[File], **reading: Any) -> dict[str, Any]:
+def score_sheet(sheets: File | Sequence[File], **reading: Any) -> dict[str, Any]:
     """How often the results in a checked sheet were right, as `hf-absa evaluate` says without a model.
 
     Args:
-        sheet: what `write_sheet` wrote, or several.
-        **reading: `encoding`, `separator` and `format`, where a file needs them.
+        sheets: what `write_sheet` wrote, or several.
+        **reading: `encoding`, `separator` and `sheet`, where a file needs them.
     """
-    opened = read_sheets(sheet, **reading)
+    opened = read_sheets(sheets, **reading)
     for note in opened.notes:
         logger.warning("%s", note)
     return sheet_scores(opened)
@@ -80,7 +80,10 @@ def _share(outcomes: Sequence[Sequence[bool]]) -> dict[str, Any]:
     variance = ((counts - share * sizes) ** 2).sum() / total**2 * reviews / max(reviews - 1, 1)
     worth = min(share * (1 - share) / variance, total) if variance > 1e-12 else reviews  # In single results.
     hits, rest = share * worth, (1 - share) * worth
-    interval = [betaincinv(hits, rest + 1, 0.025) if hits else 0, betaincinv(hits + 1, rest, 0.975) if rest else 1]
+    interval = [
+        betaincinv(hits, rest + 1, 0.025) if hits else 0,
+        betaincinv(hits + 1, rest, 0.975) if rest else 1,
+    ]
     return {
         "share": round(float(share), 4),
         "interval": [round(float(end), 4) for end in interval],
@@ -97,7 +100,10 @@ def describe_scores(scores: Mapping[str, Any]) -> str:
         return [f"{scores[name]['share']:.0%} ({low:.0%} to {high:.0%}) {what}"]
 
     count = scores["reviews"]
-    whole = [*shown("right", "of the results were right in full"), *shown("missed", "of the opinions were missed")]
+    whole = [
+        *shown("right", "of the results were right in full"),
+        *shown("missed", "of the opinions were missed"),
+    ]
     parts = [*shown("label_right", "had the right label"), *shown("topic_right", "had the right topic")]
     sentences = [
         f"In {count:,} review{'s' * (count > 1)} drawn at random and checked, "

@@ -77,7 +77,9 @@ def _save_workbook(
             if name == "review":
                 page.write_number(line, at, row[name], look)
             else:
-                write_text(page, line, at, row.get(name) or "", faint if (name, look) == ("text", plain) else look)
+                write_text(
+                    page, line, at, row.get(name) or "", faint if (name, look) == ("text", plain) else look
+                )
 
     last = top + len(rows) + _ROOM_FOR_NEW_ROWS
     choices = {"label": question.labels, "topic": [*question.topics], "checked": ["yes"], "wrong": ["yes"]}

@@ -24,21 +24,21 @@ class LessonCollator(AbsaCollator):
 
 def lesson_rows(predictor: Any, sheet: Sheet, review: SheetReview) -> list[Row]:
     """One for each passage, so that a long review weighs as much as it says, and batches are even."""
-    example = sheet.example(review)
+    example, topics = sheet.example(review), sheet.question.topics
     segments = predictor.processor.segment(example)
     spans = [(item.start, item.start + len(item.text)) for item in segments]
     if any(end > start for (_, end), (start, _) in zip(spans, spans[1:], strict=False)):
-        return [_row(predictor, example)]  # The windows of a very long sentence overlap.
+        return [_row(predictor, example, topics)]  # The windows of a very long sentence overlap.
     held: list[list[Aspect]] = [[] for _ in spans]
     for result in example.aspects:
         start = result.start if result.is_named else result.opinions[0][0] if result.opinions else None
         if start is None:
-            place = _likeliest(predictor, segments, result, sheet.question.topics)
+            place = _likeliest(predictor, segments, result, topics)
         else:
             place = max(at for at, span in enumerate(spans) if span[0] <= start or not at)
         held[place].append(_moved(result, spans[place]))
     return [
-        _row(predictor, replace(example, text=item.text, aspects=tuple(own)))
+        _row(predictor, replace(example, text=item.text, aspects=tuple(own)), topics)
         for item, own in zip(segments, held, strict=True)
     ]
 
@@ -76,18 +76,16 @@ def rehearsal_rows(predictor: Any, count: int) -> Iterator[Row]:
     marks, topics = frozenset(name for name in has if has[name]), tuple(config.topics) * has["topics"]
     answers = predictor(texts, implicit=has["implicit"], topics=has["topics"], top_k=None)
     for text, entries in zip(texts, answers, strict=True):
-        row = _row(predictor, Example(text, tuple(map(as_aspect, entries)), None, marks, topics))
+        example = Example(text, tuple(map(as_aspect, entries)), None, marks, topics)
+        row = _row(predictor, example, config.topic_descriptions or {})
         for aspect, entry in zip(row["aspects"], entries, strict=True):
             aspect["label"] = entry["scores"]
         yield row
 
 
-def _row(predictor: Any, example: Example) -> Row:
-    return example_to_row(example, row_features(predictor.labels, details=True))
-
-
-def with_descriptions(row: Row, topics: Mapping[str, str]) -> Row:
+def _row(predictor: Any, example: Example, descriptions: Mapping[str, str]) -> Row:
     """Training embeds a topic as it is written in a row, and predicting embeds it with its description."""
-    full = {name: f"{name}: {about}" if about else name for name, about in topics.items()}
-    aspects = [item | {"topic": full.get(item["topic"])} for item in row["aspects"]]
-    return row | {"aspects": aspects, "source_topics": [full[name] for name in what_is_marked(row)[1]]}
+    row = example_to_row(example, row_features(predictor.labels, details=True))
+    full = {name: f"{name}: {about}" for name, about in descriptions.items() if about}
+    aspects = [item | {"topic": full.get(item["topic"], item["topic"])} for item in row["aspects"]]
+    return row | {"aspects": aspects, "source_topics": [full.get(t, t) for t in what_is_marked(row)[1]]}

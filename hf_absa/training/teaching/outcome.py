@@ -45,7 +45,9 @@ class Outcome:
             verdict = "better" if low > 0 else "worse" if high < 0 else "too few reviews to tell"
             change = f"{verdict} (95% interval {100 * low:+.0f} to {100 * high:+.0f})"
             change = change if self.held_out >= FEW_REVIEWS else "too few reviews to tell"
-            lines.append(f"  {_MEANINGS[name]}: {100 * score['before']:.0f} to {100 * score['after']:.0f}, {change}")
+            lines.append(
+                f"  {_MEANINGS[name]}: {100 * score['before']:.0f} to {100 * score['after']:.0f}, {change}"
+            )
         lines.append(
             f"The saved model learned from all {self.reviews:,} checked reviews, and follows "
             f"{self.corrections_taken:,} of your {self.corrections:,} corrections."
@@ -57,9 +59,16 @@ def compare(reviews: Sequence[SheetReview], before: Answers, after: Answers) -> 
     """Micro-F1 over each review's set of results. The interval resamples whole reviews."""
     scores = {}
     for name in _MEANINGS:
-        counts = np.array([[_counts(r, own, name) for r, own in zip(reviews, side, strict=True)] for side in (before, after)])
+        counts = np.array(
+            [
+                [_counts(r, own, name) for r, own in zip(reviews, side, strict=True)]
+                for side in (before, after)
+            ]
+        )
         if counts.any():  # [sides, reviews, 2]
-            draws = np.random.default_rng(0).multinomial(len(reviews), [1 / len(reviews)] * len(reviews), _DRAWS)
+            draws = np.random.default_rng(0).multinomial(
+                len(reviews), [1 / len(reviews)] * len(reviews), _DRAWS
+            )
             (first, second), drawn = _f1(counts.sum(1)).tolist(), _f1(draws @ counts)
             interval = np.percentile(drawn[1] - drawn[0], [2.5, 97.5]).tolist()
             scores[name] = {"before": first, "after": second, "interval": interval}

@@ -1,78 +1,105 @@
 """Two short rounds of training. Between them, the reviews that the first left out measure it."""
 
 import logging
-import math
+import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
-import torch
-from transformers import PrinterCallback, ProgressCallback, TrainingArguments, set_seed
-
 from ...core import AbsaError
-from ...data.sheet import Sheet, SheetReview, read_sheets
-from ...inference.loading import load_config, load_predictor
+from ...data.sheet import READING, Question, Sheet, read_sheets
+from ...inference.export import is_exported
+from ...inference.loading import load_predictor, resolve_model
 from ...io.files import File
-from ..arguments import make_arguments
-from ..recipe import names, select
+from ..publishing import write_card
+from ..recipe import select
 from ..run import claimed_folder
-from ..yoro_trainer import YoroTrainer
 from .asking import ask
-from .lessons import LessonCollator, Row, lesson_rows, rehearsal_rows, with_descriptions
+from .lessons import lesson_rows
 from .outcome import Outcome, compare, corrections_taken
+from .rounds import Rounds
 
 logger = logging.getLogger(__name__)
 
-_READING = ["encoding", "separator", "format"]
-_TRAINER = {"head_learning_rate": 3e-4, "layer_decay": 0.9, "weight_averaging": 0.0, "adversarial_radius": 0.0}
-_ARGUMENTS = {"learning_rate": 1.5e-4, "per_device_train_batch_size": 8, "warmup_steps": 0.1}
-_OWN = {"rehearsal": 0.5, "frozen_layers": 0, "first": 3, "second": 5, "dropout": 0.0, "again": 1}
+_FIRST_ROUND = 0.5
+"""Its length, as a share of the second's."""
 
 
 def teach(
-    sheet: File | Sequence[File], output_dir: File, *, model: File = "starter", **settings: Any
+    sheets: File | Sequence[File],
+    output_dir: File,
+    *,
+    model: File = "starter",
+    partly_marked: bool = False,
+    **settings: Any,
 ) -> Outcome:
-    own = _OWN | select(settings, list(_OWN))
-    opened = read_sheets(sheet, **select(settings, _READING))
-    for note in opened.notes:
+    """Fine-tune a checkpoint on checked reviews, as `hf-absa train --model ... --dataset SHEET` does.
+
+    Args:
+        sheets: what `write_sheet` wrote, or several.
+        partly_marked: the results were checked, but those that the model missed were not added.
+        **settings: `encoding`, `separator` and `sheet`, the trainer's keywords and `TrainingArguments`.
+    """
+    if int(os.environ.get("WORLD_SIZE", 1)) > 1:
+        raise AbsaError("A sheet is taught in one process. Run hf-absa train without a launcher.")
+    files = [sheets] if isinstance(sheets, str | PathLike) else list(sheets)
+    sheet = read_sheets(files, **select(settings, READING))
+    for note in sheet.notes:
         logger.warning("%s", note)
-    given = _ARGUMENTS | {"use_cpu": not torch.accelerator.is_available()}
-    given |= select(settings, names(TrainingArguments)) | {"output_dir": str(output_dir)}
-    given |= {"num_train_epochs": 1, "save_strategy": "no", "logging_strategy": "no"}
-    predictor = load_predictor(model)
-    network, question = predictor.model, opened.question
-    held = [r for r in opened.checked if r.is_random][: len(opened.checked) // 2]
-    before = ask(predictor, question, held)
-    lessons = {
-        r: [with_descriptions(row, question.topics) for row in lesson_rows(predictor, opened, r)] for r in opened.checked
-    }
-    wrong = {r: not all(corrections_taken(r, r.answers)) for r in opened.checked}
-    def rows(reviews): return [row for r in reviews for row in lessons[r] * (own["again"] if wrong[r] else 1)]
-    rounds = [rows(r for r in opened.checked if r not in held) * own["first"], rows(opened.checked) * own["second"]]
-    kept = list(rehearsal_rows(predictor, round(own["rehearsal"] * max(map(len, rounds)))))
-    network.encoder.embeddings.requires_grad_(False)
-    network.encoder.encoder.layer[: own["frozen_layers"]].requires_grad_(False)
-    for module in network.modules():
-        if isinstance(module, torch.nn.Dropout):
-            module.p = own["dropout"]
-    network.config.weight_penalty = 0
-    for k in ("topics_weight", "contrastive_weight", "extraction_weight"):
-        setattr(network.config, k, settings.get(k, getattr(network.config, k)))
-    scores, names_held, topics = {}, None, network.config.topics
-    for number, own_rows in enumerate(rounds):
-        if not own_rows: continue
-        extra = round(own["rehearsal"] * len(own_rows))
-        trainer = YoroTrainer(
-            network, make_arguments(given), LessonCollator(predictor.processor), own_rows + (kept * 99)[:extra],
-            processing_class=predictor.processor, **_TRAINER | select(settings, list(_TRAINER)),
-        )
-        trainer.remove_callback(PrinterCallback)
-        names_held = trainer.data_collator.names = names_held or trainer.data_collator.names
-        trainer.train()
-        if not number:
+    if partly_marked:
+        sheet = replace(sheet, question=replace(sheet.question, finds_aspects=False))
+    rounds = Rounds({n: v for n, v in settings.items() if n not in READING}, output_dir)
+    with claimed_folder(Path(output_dir)):
+        predictor = _load_pupil(model, sheet, rounds.arguments.device)
+        question, reviews = sheet.question, sheet.checked
+        held = [review for review in reviews if review.is_random][: len(reviews) // 2]
+        before = ask(predictor, question, held)
+        lessons = {review: lesson_rows(predictor, sheet, review) for review in reviews}
+        rounds.prepare(predictor, rows=sum(map(len, lessons.values())))
+        scores = {}
+        if held:
+            rounds.train([row for r in lessons if r not in held for row in lessons[r]], _FIRST_ROUND)
             scores = compare(held, before, ask(predictor, question, held))
-    network.config.topics = topics
-    found = ask(predictor, question, opened.checked)
-    taken = [t for r, f in zip(opened.checked, found, strict=True) for t in corrections_taken(r, f)]
-    globals()["LAST"] = predictor
-    return Outcome(reviews=len(opened.checked), held_out=len(held), scores=scores, corrections=len(taken), corrections_taken=sum(taken))
+        trainer = rounds.train([row for rows in lessons.values() for row in rows])
+        _remember(predictor.model.config, question)
+        answers = zip(reviews, ask(predictor, question, reviews), strict=True)
+        taken = [one for review, found in answers for one in corrections_taken(review, found)]
+        outcome = Outcome(
+            reviews=len(reviews),
+            held_out=len(held),
+            scores=scores,
+            corrections=len(taken),
+            corrections_taken=sum(taken),
+        )
+        trainer.data_source = dict(enumerate(files))
+        trainer.save_model(_internal_call=True)
+        write_card(trainer, output_dir, limits=[f"It was taught from {model}. {outcome}"])
+    return outcome
+
+
+def _load_pupil(model: File, sheet: Sheet, device: Any) -> Any:
+    if is_exported(resolve_model(model)):
+        raise AbsaError(f"{model} is an export, which cannot learn. Name the checkpoint that it came from.")
+    predictor = load_predictor(model, device=device)
+    if unknown := [label for label in sheet.question.labels if label not in predictor.labels]:
+        raise AbsaError(
+            f"{sheet.name} has the label {unknown[0]!r}, and {model} has {', '.join(predictor.labels)}. "
+            "Name the model that made the results."
+        )
+    if sheet.question.topics and not predictor.model.config.has_head("topics"):
+        raise AbsaError(f"{sheet.name} has topics, and {model} has no topics head. Teach the starter.")
+    return predictor
+
+
+def _remember(config: Any, question: Question) -> None:
+    """So that `topics=True` asks what the sheet asked."""
+
+    def filled(items: Mapping[str, Any]) -> Any:
+        return dict(items) or None
+
+    if question.topics:
+        config.topics = list(question.topics)
+        config.topic_descriptions = filled({name: text for name, text in question.topics.items() if text})
+        config.term_topics = filled(question.term_topics)

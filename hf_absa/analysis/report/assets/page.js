@@ -34,6 +34,7 @@ function drawNotes() {
     data.leftOut.length > 0 && `Not offered as groups: ${data.leftOut.map(([name, reason]) => `“${name}” (${reason})`).join(", ")}. To add one, name it with --split-by.`,
   ];
   byId("notes").replaceChildren(...notes.filter(Boolean).map((note) => el("li", "", note)));
+  Object.assign(byId("accuracy"), { textContent: data.accuracy ?? "", hidden: !data.accuracy });
   byId("source").textContent = `${data.files.join(", ")}${data.model ? ` · model: ${data.model}` : ""}`;
   document.title = `What customers say: ${data.files.join(", ")}`;
   if (data.isSample) byId("search-label").textContent = `Search a sample: ${number(data.texts.size)} of ${number(data.total)} texts`;
