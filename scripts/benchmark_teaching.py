@@ -2,7 +2,7 @@
 
 python scripts/benchmark_teaching.py --topics phone.jsonl coursera.jsonl --size 100 --seeds 1 2 3
 
-The topics files are those of benchmark_starter.py. Each run prints a line of JSON, and its model is thrown away.
+The topics files are those of benchmark_starter.py. A run prints a line of JSON, and its model is thrown away.
 """
 
 import csv
@@ -108,3 +108,46 @@ def restaurant_f1(predictor: Any) -> float:
     answers = zip(restaurants(), predictor([example.text for example in restaurants()]), strict=True)
     found = [Example(example.text, tuple(map(as_aspect, entries))) for example, entries in answers]
     return extraction_scores(found, restaurants())["end_to_end_f1"]
+
+
+def run(subject: Subject, results: Path, before: dict[str, Pairs], **sampling: Any) -> dict[str, Any]:
+    with TemporaryDirectory() as folder:
+        sheet, model = Path(folder, "sheet.csv"), Path(folder, "model")
+        hf_absa.write_sheet(results, sheet, **sampling)
+        seen, started = set(play(sheet, subject)), time.monotonic()
+        outcome = hf_absa.teach(sheet, model, seed=sampling["seed"], disable_tqdm=True)
+        seconds, predictor = time.monotonic() - started, load_predictor(model)
+    rest = [text for text in subject.gold if text not in seen]
+    return {
+        "before": subject.f1(before, rest),
+        "after": subject.f1(subject.found(predictor, rest), rest),
+        "corrections_taken": outcome.corrections_taken / outcome.corrections,
+        "rest14": restaurant_f1(predictor),
+        "seconds": seconds,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--topics", nargs="*", type=Path, default=[], metavar="FILE")
+    parser.add_argument("--size", type=int, default=100, help="How many sentences are checked.")
+    parser.add_argument(
+        "--at-random", type=int, help="How many of them are drawn at random. By default half."
+    )
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
+    args = parser.parse_args()
+    starter = load_predictor("starter")
+    print(json.dumps({"starter": {"rest14": round(restaurant_f1(starter), 4)}}))
+    for name, subject in read_subjects(args.topics).items():
+        with TemporaryDirectory() as folder:
+            results, texts = Path(folder, "results.csv"), list(subject.gold)
+            hf_absa.analyze(texts, model=starter, output=results, progress=False, **subject.keywords)
+            before = subject.found(starter, texts)
+            for seed in args.seeds:
+                scores = run(subject, results, before, size=args.size, at_random=args.at_random, seed=seed)
+                rounded = {key: round(value, 4) for key, value in scores.items()}
+                print(json.dumps({"file": name, "seed": seed} | rounded), flush=True)
+
+
+if __name__ == "__main__":
+    main()

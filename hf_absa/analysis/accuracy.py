@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 
 class Accuracy:
-    """It watches the results go by, since a sheet of other reviews or of another model says nothing of them."""
+    """It sees every result, since a sheet of other reviews or of another model says nothing of these."""
 
     def __init__(self, sheets: Sequence[File]) -> None:
         self._sheet = read_sheets(sheets)

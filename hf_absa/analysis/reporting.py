@@ -35,7 +35,7 @@ def write_report(
     Args:
         results: what `predict` or `analyze` wrote, edited or not.
         output: the HTML file.
-        checked: a sheet of these results that was checked, or several. The page says how often they were right.
+        checked: a checked sheet of these results, or several. The page says how often they were right.
         **options: the command's other flags, such as `rating_column`, `date_column` and `split_by`.
     """
     files = [results] if isinstance(results, str | PathLike) else list(results)

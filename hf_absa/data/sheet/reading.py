@@ -134,14 +134,14 @@ def _cells(table: Table, faults: _Faults) -> Iterator[Cells]:
         if at is None and name != "topic":
             raise _lacks(table, name)
         if keys.count(column_key(name)) > 1:
-            raise AbsaError(
-                f"{table.name} has several columns named {name!r}. Rename the one that was added."
-            )
+            raise AbsaError(f"{table.name} has several columns named {name!r}. Rename the added one.")
     for line, values in table.read_rows():
         with faults.at(line):
             if not all(map(is_blank, values)) and [*map(str, values)] != table.columns:
                 values = table.fit(values)
-                row = Cells({n: (at is not None and as_text(values[at], n)) or "" for n, at in places.items()})
+                row = Cells(
+                    {n: (at is not None and as_text(values[at], n)) or "" for n, at in places.items()}
+                )
                 row.line = line
                 yield row
 

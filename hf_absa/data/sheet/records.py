@@ -68,7 +68,7 @@ class Sheet:
     notes: list[str]
 
     def example(self, review: SheetReview) -> Example:
-        """Without unnamed subjects, a sheet hides some opinions, so it marks them only where they were edited."""
+        """Without unnamed subjects, a sheet hides some opinions. It then marks them only if edited."""
         question = self.question
         shown = {span for answer in review.answers for span in answer.opinions}
         kept = {result.start for result in review.truth}

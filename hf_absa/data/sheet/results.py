@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import product
+from itertools import chain, product
 from math import inf
 
 from ...core import AbsaError, Aspect, Span
@@ -124,7 +124,7 @@ def _words(review: SheetReview, answer: Aspect) -> tuple[str, str]:
 
 
 def _placed(review: SheetReview, row: Cells, taken: Sequence[Aspect]) -> Aspect:
-    """Of several mentions: one in the row's own sentence, then the nearest to its opinion, then a free one."""
+    """Of several mentions: one in the row's sentence, then the nearest to its opinion, then a free one."""
     sentence = find_mentions(review.text, _key(row["text"]))
 
     def mentions(words: str) -> list[Span]:
@@ -151,7 +151,7 @@ def _placed(review: SheetReview, row: Cells, taken: Sequence[Aspect]) -> Aspect:
     used = {result.start for result in taken}
     aspect = min(
         required(named("aspect"), "aspect"),
-        key=lambda span: (min((gap(span, other) for other in sum(options, [])), default=0), span[0] in used),
+        key=lambda span: (min((gap(span, other) for other in chain(*options)), default=0), span[0] in used),
         default=None,
     )
     opinions = {min(found, key=lambda span: gap(span, aspect or (0, 0))) for found in options}

@@ -57,7 +57,7 @@ def score_sheet(sheets: File | Sequence[File], **reading: Any) -> dict[str, Any]
 def sheet_scores(sheet: Sheet) -> dict[str, Any]:
     if not (reviews := [matched(review) for review in sheet.checked if review.is_random]):
         raise AbsaError(
-            f"{sheet.name} has no checked review with random under part, and only those can measure the model."
+            f"{sheet.name} has no checked review with random under part, and only those measure a model."
         )
     outcomes: dict[str, list[list[Any]]] = {
         "right": [[gist(a) == gist(r) for a, r in pairs if a] for pairs in reviews],

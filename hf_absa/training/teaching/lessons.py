@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 from ...core import Aspect, Example, Segment, Span
@@ -27,7 +28,7 @@ def lesson_rows(predictor: Any, sheet: Sheet, review: SheetReview) -> list[Row]:
     example, topics = sheet.example(review), sheet.question.topics
     segments = predictor.processor.segment(example)
     spans = [(item.start, item.start + len(item.text)) for item in segments]
-    if any(end > start for (_, end), (start, _) in zip(spans, spans[1:], strict=False)):
+    if any(end > start for (_, end), (start, _) in pairwise(spans)):
         return [_row(predictor, example, topics)]  # The windows of a very long sentence overlap.
     held: list[list[Aspect]] = [[] for _ in spans]
     for result in example.aspects:

@@ -35,8 +35,8 @@ class Outcome:
 
     def __str__(self) -> str:
         lines = [
-            f"F1 on {self.held_out:,} of the random reviews, which it had not learned from yet, before and after it "
-            f"learned the other {self.reviews - self.held_out:,}:"
+            f"F1 on {self.held_out:,} of the random reviews that were kept back, before and after "
+            f"learning the other {self.reviews - self.held_out:,}:"
             if self.scores
             else "Too few checked reviews were drawn at random to tell whether it got better."
         ]
