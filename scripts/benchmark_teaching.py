@@ -5,16 +5,22 @@ python scripts/benchmark_teaching.py --topics phone.jsonl coursera.jsonl --size 
 The topics files are those of benchmark_starter.py. A run prints a line of JSON, and its model is thrown away.
 """
 
+import argparse
 import csv
-from collections.abc import Callable, Sequence
+import json
+import time
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from benchmark_starter import read_rows
 from starter_sources import OPEN_DOMAIN, open_domain
 
+import hf_absa
 from hf_absa.core import Example
+from hf_absa.inference.loading import load_predictor
 from hf_absa.metrics import extraction_scores
 from hf_absa.metrics.tuples import as_aspect, scores_from_counts
 from hf_absa.training.evaluation import load_examples
@@ -66,15 +72,13 @@ def correct(rows: list[Row], gold: Pairs, column: str) -> list[Row]:
     def pair(row: Row) -> tuple[str, str]:
         return row[column].lower(), row["label"]
 
-    def is_near(row: Row, name: str, label: str) -> bool:
-        own = row[column].lower()
-        return label == row["label"] if column == "topic" else bool({*own.split()} & {*name.split()})
+    def share_a_word(first: str, second: str) -> bool:
+        return column == "aspect" and bool({*first.split()} & {*second.split()})
 
-    fits: Callable[[Row, str, str], bool]
-    for fits in (lambda row, name, _: name == row[column].lower(), is_near):
+    for fits in (str.__eq__, share_a_word):
         for row in results:
             for name, label in sorted(gold - set(map(pair, results))):
-                if pair(row) not in gold and fits(row, name, label):
+                if pair(row) not in gold and fits(row[column].lower(), name):
                     row |= {column: name, "label": label}
     for row in results:
         row["wrong"] = "yes" * bool(row[column] and pair(row) not in gold)

@@ -87,6 +87,11 @@ def _named(given: Any) -> Iterator[tuple[str, str]]:
     elif not isinstance(given, str | PathLike):
         yield from ((str(name).strip(), "") for name in given)
     elif isinstance(given, str) and not names_file(given):
+        if {":", "："} & {*given} and BETWEEN_TERMS.search(given):
+            raise AbsaError(
+                f"--topics: in {shorten(given)} it is unclear where a description ends. "
+                "Give names alone, or a file with a topic on each line."
+            )
         yield from _line(given)
     elif holds_reviews(given):
         raise AbsaError(f"{given} holds reviews, but stands after --topics. Name it before --topics.")

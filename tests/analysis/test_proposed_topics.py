@@ -83,6 +83,12 @@ def test_a_saved_file_reads_back_as_the_same_topics(tmp_path):
     assert list(topics.described) == ["price", "food, drink", "staff"]
 
 
+@pytest.mark.parametrize("typed", ["food, staff: the crew, price", "staff: the crew, price"])
+def test_a_description_among_typed_names_is_refused(typed):
+    with pytest.raises(AbsaError, match="unclear where a description ends"):
+        read_topics(typed)
+
+
 def test_the_saved_topics_give_the_same_results_as_auto(quads_checkpoint, tmp_path, capsys):
     job = ["predict", str(tiny.OPINIONS_FILE), f"--model={quads_checkpoint}", "--ignore-given-aspects"]
     saved, first, second = (tmp_path / name for name in ("topics.txt", "first.csv", "second.csv"))

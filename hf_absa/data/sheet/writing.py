@@ -1,5 +1,6 @@
 """A sheet as a workbook with drop-down lists, or as CSV."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,16 +12,18 @@ from ...io.writers.lines import csv_writer
 from .records import CHOSEN, COLUMNS, RANDOM, SAVED, Question, SheetReview, pack
 
 SPARE = "Anything missed?"
+_NOWHERE = "Somewhere in the review"
 _ADVICE = (
     "Each review has its whole text, then a row for each of the model's results, then a spare row.",
     "1. Change any cell that is mistaken. If a whole result should not be there, put yes under wrong.",
     "2. Add what was missed in the spare row, or in new rows below it. Copy an aspect or an opinion from the "
-    "review's own words, or leave it empty.",
+    "review, or leave it empty.",
     "3. Put yes under checked beside the review, even if all was right. Only checked reviews count, so work "
     "from the top and stop when you like.",
 )
 _WIDTHS = {"review": 9, "checked": 10, "text": 80, "aspect": 20, "opinion": 26, "topic": 20, "label": 11}
 _ROOM_FOR_NEW_ROWS = 2000
+_HIGHEST_ROW = 409
 
 
 def fits_in_sheet(review: SheetReview, question: Question) -> bool:
@@ -46,9 +49,21 @@ def _rows(review: SheetReview, question: Question) -> Iterator[dict[str, Any]]:
     part = RANDOM if review.is_random else CHOSEN
     yield number | {"text": review.words((0, len(review.text))), "part": part, SAVED: pack(review, question)}
     for answer, sentence in zip(review.answers, review.sentences(), strict=True):
-        words = {"text": sentence, "aspect": review.term(answer), "opinion": review.words(*answer.opinions)}
+        words = {
+            "text": sentence or _NOWHERE,
+            "aspect": review.term(answer),
+            "opinion": review.words(*answer.opinions),
+        }
         yield number | words | {"topic": answer.topic, "label": answer.label}
     yield number | {"text": SPARE}
+
+
+def _height(row: dict[str, Any]) -> int:
+    """In points. LibreOffice does not fit a row to its text when it opens the file."""
+    lines = max(
+        len(textwrap.wrap(str(row.get(name) or "-"), width + width // 10)) for name, width in _WIDTHS.items()
+    )
+    return min(15 * lines + 2, _HIGHEST_ROW)
 
 
 def _save_workbook(
@@ -67,11 +82,12 @@ def _save_workbook(
     to_fill, clipped = style(**whole | {"bg_color": "#FFF2CC"}), style(text_wrap=False)
     top = len(_ADVICE) + 1
     for line, advice in enumerate(_ADVICE):
-        page.write_string(line, 0, advice)
+        page.write_string(line, 0, advice, clipped)
     for at, name in enumerate(columns):
         page.set_column(at, at, _WIDTHS.get(name, 9), plain, {"hidden": name == SAVED})
         page.write_string(top, at, name, style(bold=True, bottom=2, text_wrap=False))
     for line, row in enumerate(rows, top + 1):
+        page.set_row(line, _height(row))
         for at, name in enumerate(columns):
             look = {"checked": to_fill, SAVED: clipped}.get(name, heading) if SAVED in row else plain
             if name == "review":
