@@ -72,13 +72,17 @@ def correct(rows: list[Row], gold: Pairs, column: str) -> list[Row]:
     def pair(row: Row) -> tuple[str, str]:
         return row[column].lower(), row["label"]
 
-    def share_a_word(first: str, second: str) -> bool:
-        return column == "aspect" and bool({*first.split()} & {*second.split()})
+    def is_named_so(row: Row, name: str, label: str) -> bool:
+        return name == row[column].lower()
 
-    for fits in (str.__eq__, share_a_word):
+    def is_near(row: Row, name: str, label: str) -> bool:
+        own = row[column].lower()
+        return label == row["label"] if column == "topic" else bool({*own.split()} & {*name.split()})
+
+    for fits in (is_named_so, is_near):
         for row in results:
             for name, label in sorted(gold - set(map(pair, results))):
-                if pair(row) not in gold and fits(row[column].lower(), name):
+                if pair(row) not in gold and fits(row, name, label):
                     row |= {column: name, "label": label}
     for row in results:
         row["wrong"] = "yes" * bool(row[column] and pair(row) not in gold)

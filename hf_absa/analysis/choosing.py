@@ -30,7 +30,7 @@ def choose(
 
     def merit(at: int) -> float:
         doubt = sum(doubts[at]) / len(doubts[at]) if doubts[at] else _DOUBT_OF_NOTHING
-        return math.sqrt(doubt) * sum(map(worth.__getitem__, features[at])) / len(reviews[at].text) ** 0.25
+        return math.sqrt(doubt) * sum(map(worth.__getitem__, features[at])) / math.sqrt(len(reviews[at].text))
 
     # Merits only fall, so a review whose new merit still leads is the best.
     queue, chosen = sorted((-merit(at), at) for at in range(len(reviews))), dict[str, SheetReview]()

@@ -1,8 +1,7 @@
-"""The rows that teaching learns from: the user's reviews, and others as the model answers them now."""
+"""The user's reviews as rows to learn from."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib.resources import files
 from itertools import pairwise
 from typing import Any
 
@@ -10,7 +9,6 @@ from ...core import Aspect, Example, Segment, Span
 from ...data.graphs import unlabelled_example
 from ...data.rows import example_to_row, row_features, what_is_marked
 from ...data.sheet import Sheet, SheetReview
-from ...metrics.tuples import as_aspect
 from ..collator import AbsaCollator
 
 Row = dict[str, Any]
@@ -60,28 +58,6 @@ def _moved(result: Aspect, passage: Span) -> Aspect:
         return replace(result, opinions=opinions)
     start, end = result.span
     return replace(result, start=max(start - low, 0), end=min(end, high) - low, opinions=opinions)
-
-
-def rehearsal_rows(predictor: Any, count: int) -> Iterator[Row]:
-    """Model-written reviews of many subjects. Learning its own answers to them again keeps what it knew."""
-    config = predictor.model.config
-    texts = files(__package__).joinpath("rehearsal.txt").read_text("utf-8").splitlines()[:count]
-    has = {
-        "aspects": config.extracts,
-        "opinions": config.has_head("opinions"),
-        "implicit": config.finds_implicit,
-        "topics": config.has_head("topics") and bool(config.topics),
-    }
-    if not (has["aspects"] or has["topics"]):
-        return
-    marks, topics = frozenset(name for name in has if has[name]), tuple(config.topics) * has["topics"]
-    answers = predictor(texts, implicit=has["implicit"], topics=has["topics"], top_k=None)
-    for text, entries in zip(texts, answers, strict=True):
-        example = Example(text, tuple(map(as_aspect, entries)), None, marks, topics)
-        row = _row(predictor, example, config.topic_descriptions or {})
-        for aspect, entry in zip(row["aspects"], entries, strict=True):
-            aspect["label"] = entry["scores"]
-        yield row
 
 
 def _row(predictor: Any, example: Example, descriptions: Mapping[str, str]) -> Row:

@@ -1,20 +1,19 @@
 """A round of training, with the settings that suit a few hundred sentences."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import cycle, islice
 from typing import Any
 
 import torch
-from transformers import PrinterCallback, ProgressCallback, TrainingArguments, set_seed
+from transformers import PrinterCallback, ProgressCallback, TrainingArguments
 
 from ...core import AbsaError
 from ...io.files import File
 from ..arguments import make_arguments
 from ..recipe import names, select
 from ..yoro_trainer import YoroTrainer
-from .lessons import LessonCollator, Row, rehearsal_rows
+from .lessons import LessonCollator, Row
+from .rehearsal import Rehearsal
 
 _TRAINER = {
     "head_learning_rate": 3e-4,
@@ -22,13 +21,11 @@ _TRAINER = {
     "weight_averaging": 0.0,
     "adversarial_radius": 0.0,
 }
-_ARGUMENTS = {"per_device_train_batch_size": 8, "warmup_steps": 0.1, "logging_strategy": "no"}
-_CHOOSING = ("eval_", "save_", "load_best", "metric_for", "resume_", "push_to_hub", "max_steps")
+_ARGUMENTS = {"per_device_train_batch_size": 16, "warmup_steps": 0.1, "logging_strategy": "no"}
+_REFUSED = ("eval_", "save_", "load_best", "metric_for", "resume_", "push_to_hub", "max_steps")
 """No checkpoint is saved or chosen on the way."""
-_REHEARSAL = 0.5
-"""Rehearsed texts for each of the user's."""
-_EPOCHS = 6
-_DROPOUT = 0.0
+_FASTER = 4 / 3
+"""The learning rate, over that of a long run."""
 
 
 class _Bar(ProgressCallback):
@@ -36,10 +33,17 @@ class _Bar(ProgressCallback):
         """The outcome says more than the loss would."""
 
 
+class _Trainer(YoroTrainer):
+    rehearsal: Rehearsal
+
+    def compute_loss(self, model: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
+        return super().compute_loss(model, inputs, *args, **kwargs) + self.rehearsal.drift()
+
+
 class Rounds:
     def __init__(self, settings: Mapping[str, Any], output_dir: File) -> None:
         for name in settings:
-            if name not in (*_TRAINER, *names(TrainingArguments)) or name.startswith(_CHOOSING):
+            if name not in (*_TRAINER, *names(TrainingArguments)) or name.startswith(_REFUSED):
                 raise AbsaError(
                     f"Teaching from a sheet does not take {name}. It takes learning_rate, num_train_epochs, "
                     f"seed and the like, and {', '.join(_TRAINER)}."
@@ -50,33 +54,33 @@ class Rounds:
         self.arguments = make_arguments(defaults | select(settings, names(TrainingArguments)) | fixed)
 
     def prepare(self, predictor: Any, rows: int) -> None:
-        """Take the model's answers to rehearse, before it changes. `rows` is how many the user has."""
-        set_seed(self.arguments.seed)
+        """Call it before the model changes. `rows` is how many the user has."""
         self._predictor, model = predictor, predictor.model
         # Fewer rows need more epochs to make enough steps.
-        usual = min(max(_EPOCHS * (100 / rows) ** 0.3, 3), 2 * _EPOCHS)
-        self._epochs = self._given.get("num_train_epochs", usual)
-        self._rate = self._given.get("learning_rate", model.config.training_defaults()["learning_rate"])
-        self._rehearsal = cycle(list(rehearsal_rows(predictor, round(_REHEARSAL * self._epochs * rows))))
+        self._epochs = self._given.get("num_train_epochs", min(max(6 * (100 / rows) ** 0.4, 3), 15))
+        usual_rate = _FASTER * model.config.training_defaults()["learning_rate"]
+        self._rate = self._given.get("learning_rate", usual_rate)
+        self._rehearsal = Rehearsal(model, predictor.processor.tokenizer)
         self._collator = LessonCollator(predictor.processor)
         model.get_input_embeddings().requires_grad_(False)
+        # With dropout, fewer corrections take, and nothing is gained on other reviews.
         for module in model.modules():
             if isinstance(module, torch.nn.Dropout):
-                module.p = _DROPOUT
+                module.p = 0.0
 
     def train(self, rows: Sequence[Row], share: float = 1.0) -> YoroTrainer:
-        """One long epoch, in which the user's rows come back and the rehearsed ones need not."""
+        """`share` shortens the round."""
         config = self._predictor.model.config
-        own = list(islice(cycle(rows), math.ceil(share * self._epochs * len(rows))))
         kept = {"topics": config.topics, "weight_penalty": config.weight_penalty}
-        trainer = YoroTrainer(
+        trainer = _Trainer(
             self._predictor.model,
-            replace(self.arguments, learning_rate=self._rate, num_train_epochs=1),
+            replace(self.arguments, learning_rate=self._rate, num_train_epochs=share * self._epochs),
             self._collator,
-            [*own, *islice(self._rehearsal, round(_REHEARSAL * len(own)))],
+            rows,
             processing_class=self._predictor.processor,
             **self._options,
         )
+        trainer.rehearsal = self._rehearsal
         # The topics' names stay where they were before the first round.
         self._collator.names = trainer.data_collator.names = (
             self._collator.names or trainer.data_collator.names

@@ -62,7 +62,10 @@ def teach(
         if held:
             rounds.train([row for r in lessons if r not in held for row in lessons[r]], _FIRST_ROUND)
             scores = compare(held, before, ask(predictor, question, held))
-        trainer = rounds.train([row for rows in lessons.values() for row in rows])
+        answers = zip(reviews, ask(predictor, question, reviews), strict=True)
+        # The second round sees these twice.
+        stubborn = [review for review, found in answers if not all(corrections_taken(review, found))]
+        trainer = rounds.train([row for review in (*stubborn, *reviews) for row in lessons[review]])
         _remember(predictor.model.config, question)
         answers = zip(reviews, ask(predictor, question, reviews), strict=True)
         taken = [one for review, found in answers for one in corrections_taken(review, found)]
