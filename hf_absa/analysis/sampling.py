@@ -94,7 +94,7 @@ def write_sheet(
         reviews = [replace(review, number=number) for number, review in enumerate(reviews, 1)]
     save_sheet(reviews, question, output)
     logger.info(
-        "%s reviews with %s results: %d drawn at random, to measure, and %d chosen to teach the most.",
+        "Reviews: %s, with %s results. Drawn at random, to measure: %d. Chosen to teach the most: %d.",
         f"{len(reviews):,}",
         f"{sum(len(review.answers) for review in reviews):,}",
         len(drawn),

@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -75,6 +76,10 @@ HABITS = {
 @pytest.mark.parametrize("separator", ",;")
 def test_edits_become_results_with_offsets(rows, habit, separator, tmp_path):
     assert truth(save(tmp_path / "check.csv", HABITS[habit](rows), separator)) == TRUTH
+
+
+def test_a_sheet_of_the_first_version_still_opens():
+    assert truth(Path(__file__).parents[1] / "frozen" / "sheet-1.csv") == TRUTH
 
 
 def test_the_scores_count_the_models_own_answers(rows, tmp_path, capsys):

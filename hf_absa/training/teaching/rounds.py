@@ -24,6 +24,8 @@ _TRAINER = {
 _ARGUMENTS = {"per_device_train_batch_size": 16, "warmup_steps": 0.1, "logging_strategy": "no"}
 _REFUSED = ("eval_", "save_", "load_best", "metric_for", "resume_", "push_to_hub", "max_steps")
 """No checkpoint is saved or chosen on the way."""
+_CONFIG = {"weight_penalty": 0.0, "topics_weight": 1.0}
+"""The penalty would shrink the weights that hold what the model knows."""
 _FASTER = 4 / 3
 """The learning rate, over that of a long run."""
 
@@ -71,7 +73,8 @@ class Rounds:
     def train(self, rows: Sequence[Row], share: float = 1.0) -> YoroTrainer:
         """`share` shortens the round."""
         config = self._predictor.model.config
-        kept = {"topics": config.topics, "weight_penalty": config.weight_penalty}
+        changes = {name: value for name, value in _CONFIG.items() if hasattr(config, name)}
+        kept = {name: getattr(config, name) for name in ("topics", *changes)}
         trainer = _Trainer(
             self._predictor.model,
             replace(self.arguments, learning_rate=self._rate, num_train_epochs=share * self._epochs),
@@ -88,7 +91,7 @@ class Rounds:
         trainer.remove_callback(PrinterCallback)
         if trainer.pop_callback(ProgressCallback):
             trainer.add_callback(_Bar)
-        config.weight_penalty = 0  # It would shrink the weights that hold what the model knows.
+        config.update(changes)
         trainer.train()
         config.update(kept)
         return trainer

@@ -1,0 +1,137 @@
+"""Round the loop: predict, sample, check, evaluate, train, and predict again."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from hf_absa import AbsaError, analyze, teach, write_sheet
+from hf_absa.cli import main
+from hf_absa.core import Aspect
+from hf_absa.data.sheet import SheetReview, read_sheets
+from hf_absa.inference.loading import load_predictor
+from hf_absa.training.teaching import Outcome
+from hf_absa.training.teaching.outcome import compare, corrections_taken
+from hf_absa.training.teaching.rehearsal import Rehearsal
+from tests import tiny
+from tests.analysis.files import read_csv
+from tests.sheet.checking import check_all, find, save, sheet_rows, write_results
+
+TEXTS = list(dict.fromkeys(row["text"] for row in read_csv(tiny.OPINIONS_FILE)))
+TOPICS = "food\nservice: the staff\nprice\noverall\n!bread\n"
+QUICK = {"learning_rate": 5e-3, "disable_tqdm": True}
+
+
+def libreoffice(file, suffix):
+    profile = f"-env:UserInstallation={(file.parent / 'profile').as_uri()}"
+    command = [
+        "soffice",
+        profile,
+        "--headless",
+        "--convert-to",
+        suffix,
+        "--outdir",
+        file.parent / "saved",
+        file,
+    ]
+    subprocess.run(command, check=True, capture_output=True, timeout=180)
+    return file.parent / "saved" / f"{file.stem}.{suffix}"
+
+
+def move_coffee_to_drinks(file):
+    book = openpyxl.load_workbook(file)
+    header, *rows = (row for row in book["Check"].iter_rows() if row[2].value)
+    for cells in (dict(zip((name.value for name in header), row, strict=True)) for row in rows):
+        cells["checked"].value = cells["part"].value and "yes"
+        if cells["aspect"].value == "coffee":
+            cells["topic"].value, cells["label"].value = "drinks", "negative"
+    book.save(file)
+
+
+@pytest.mark.skipif(shutil.which("soffice") is None, reason="needs LibreOffice on PATH")
+def test_the_loop_with_a_sheet_that_libreoffice_saved(quads_checkpoint, tmp_path, monkeypatch, capsys):
+    def run(command, *more):
+        assert main([*command.split(), *map(str, more)]) == 0
+        return capsys.readouterr().out
+
+    monkeypatch.chdir(tmp_path)
+    Path("reviews.txt").write_text("\n".join(TEXTS), "utf-8")
+    Path("topics.txt").write_text(TOPICS, "utf-8")
+    run("predict reviews.txt --topics topics.txt --output results.csv --model", quads_checkpoint)
+    run("sample results.csv --output check.xlsx --at-random 100")
+    move_coffee_to_drinks(tmp_path / "check.xlsx")
+    workbook, table = (libreoffice(tmp_path / "check.xlsx", suffix) for suffix in ("xlsx", "csv"))
+    assert read_sheets(workbook).checked == read_sheets(table).checked
+    right = json.loads(run("evaluate --dataset", workbook))["right"]
+    assert right["count"] == right["of"] - 1
+
+    said = run(
+        "train --output_dir mine --learning_rate 5e-3 --num_train_epochs 60 --dataset",
+        workbook,
+        "--model",
+        quads_checkpoint,
+    )
+    assert "follows 1 of your 1 corrections" in said and "too few reviews to tell" in said
+    assert not [file for file in Path("mine").rglob("*") if file.suffix in {".bin", ".pt", ".pth"}]
+    assert "check.xlsx" in Path("mine/README.md").read_text("utf-8")
+    run("predict reviews.txt --model mine --topics --output again.csv --save-topics kept.txt")
+    found = {row["aspect"]: (row["topic"], row["label"]) for row in read_csv(Path("again.csv"))}
+    assert found["coffee"] == ("drinks", "negative") and found["waiter"] == ("service", "negative")
+    assert "bread" not in found and "service: the staff" in Path("kept.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("variant", ["yoro", "one-pass", "pcb-gcn", "pcb-gcn-static", "pair"])
+def test_every_architecture_learns_a_label(checkpoint, variant, tmp_path):
+    model, results = checkpoint(variant), tmp_path / "results.csv"
+    analyze(["The food was great."], model=model, aspects="food", output=results, progress=False)
+    rows = check_all(sheet_rows(results))
+    row = find(rows, 1, aspect="food")
+    row["label"] = "neutral" if row["label"] != "neutral" else "negative"
+    outcome = teach(
+        save(tmp_path / "check.csv", rows), tmp_path / "mine", model=model, num_train_epochs=40, **QUICK
+    )
+    assert (outcome.corrections, outcome.corrections_taken, outcome.scores) == (1, 1, {})
+    assert (
+        load_predictor(tmp_path / "mine")("The food was great.", aspects=["food"])[0]["label"] == row["label"]
+    )
+
+
+def test_the_rehearsal_notices_only_a_change(quads_checkpoint):
+    predictor = load_predictor(quads_checkpoint)
+    rehearsal = Rehearsal(predictor.model, predictor.processor.tokenizer)
+    assert rehearsal.drift().item() == pytest.approx(0, abs=1e-4)
+    predictor.model.encoder.embeddings.position_embeddings.weight.data *= -1
+    assert rehearsal.drift() > 0.1
+
+
+def test_what_cannot_be_taught_is_refused(one_pass_checkpoint, quads_checkpoint, tmp_path):
+    sheet = save(tmp_path / "check.csv", check_all(sheet_rows(write_results(tmp_path / "results.csv"))))
+    with pytest.raises(AbsaError, match="no topics head"):
+        teach(sheet, tmp_path / "mine", model=one_pass_checkpoint)
+    with pytest.raises(AbsaError, match="does not take lora_rank"):
+        teach(sheet, tmp_path / "mine", model=quads_checkpoint, lora_rank=4)
+    write_sheet(tmp_path / "results.csv", tmp_path / "blank.xlsx")
+    with pytest.raises(AbsaError, match="is checked"):
+        teach(tmp_path / "blank.xlsx", tmp_path / "mine", model=quads_checkpoint)
+
+
+SOUP, WAITER = Aspect(0, 4, "positive", topic="food"), Aspect(5, 11, "negative", topic="service")
+
+
+def test_a_correction_takes_only_if_the_model_follows_it():
+    review = SheetReview(1, "soup waiter", answers=(WAITER,), truth=(SOUP,))
+    assert corrections_taken(review, [SOUP]) == [True, True]
+    assert corrections_taken(review, [SOUP, WAITER]) == [False, True]
+    assert corrections_taken(review, []) == [True, False]
+
+
+@pytest.mark.parametrize(("count", "verdict"), [(30, "67 to 100, better"), (5, "67 to 100, too few")])
+def test_before_and_after(count, verdict):
+    reviews = [SheetReview(n, "soup waiter", (), truth=(SOUP, WAITER)) for n in range(count)]
+    scores = compare(reviews, [[SOUP]] * count, [[SOUP, WAITER]] * count)
+    assert verdict in str(
+        Outcome(reviews=60, held_out=count, scores=scores, corrections=0, corrections_taken=0)
+    )
