@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from benchmark_starter import read_rows
+from datasets import Dataset
 from starter_sources import OPEN_DOMAIN, open_domain
 
 import hf_absa
@@ -24,6 +25,9 @@ from hf_absa.inference.loading import load_predictor
 from hf_absa.metrics import extraction_scores
 from hf_absa.metrics.tuples import as_aspect, scores_from_counts
 from hf_absa.training.evaluation import load_examples
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SETFIT_STEPS = 100
 
 Pairs = set[tuple[str, str]]
 Row = dict[str, str]
@@ -118,11 +122,37 @@ def restaurant_f1(predictor: Any) -> float:
     return extraction_scores(found, restaurants())["end_to_end_f1"]
 
 
-def run(subject: Subject, results: Path, before: dict[str, Pairs], **sampling: Any) -> dict[str, Any]:
+def run_setfit(subject: Subject, seen: Sequence[str], seed: int) -> dict[str, Any]:
+    """By default it trains on every pair of spans, which is thousands of steps."""
+    import setfit
+
+    started = time.monotonic()
+    model = setfit.AbsaModel.from_pretrained(ENCODER, spacy_model="en_core_web_sm", device="cpu")
+    rows = [
+        {"text": text, "span": text[start : start + len(term)], "label": label, "ordinal": 0}
+        for text in seen
+        for term, label in sorted(subject.gold[text])
+        if (start := text.lower().find(term)) >= 0
+    ]
+    with TemporaryDirectory() as folder:
+        plan = {"max_steps": SETFIT_STEPS, "save_strategy": "no", "show_progress_bar": False}
+        arguments = setfit.TrainingArguments(output_dir=folder, batch_size=16, seed=seed, **plan)
+        setfit.AbsaTrainer(model, arguments, train_dataset=Dataset.from_list(rows)).train()
+    seconds, rest = time.monotonic() - started, [text for text in subject.gold if text not in seen]
+    answers = zip(rest, model.predict(rest), strict=True)
+    found = {text: {(e["span"].lower(), str(e["polarity"])) for e in entries} for text, entries in answers}
+    return {"after": subject.f1(found, rest), "seconds": seconds}
+
+
+def run(
+    subject: Subject, results: Path, before: dict[str, Pairs], *, setfit: bool, **sampling: Any
+) -> dict[str, Any]:
     with TemporaryDirectory() as folder:
         sheet, model = Path(folder, "sheet.csv"), Path(folder, "model")
         hf_absa.write_sheet(results, sheet, **sampling)
-        seen, started = set(play(sheet, subject)), time.monotonic()
+        seen, started = play(sheet, subject), time.monotonic()
+        if setfit:
+            return run_setfit(subject, seen, sampling["seed"])
         outcome = hf_absa.teach(sheet, model, seed=sampling["seed"], disable_tqdm=True)
         seconds, predictor = time.monotonic() - started, load_predictor(model)
     rest = [text for text in subject.gold if text not in seen]
@@ -143,8 +173,13 @@ def main() -> None:
         "--at-random", type=int, help="How many of them are drawn at random. By default half."
     )
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
+    parser.add_argument(
+        "--setfit", action="store_true", help="Train SetFitABSA instead. Install setfit first."
+    )
     args = parser.parse_args()
-    starter = load_predictor("starter")
+    if args.setfit and args.topics:
+        parser.error("SetFitABSA has no topics.")
+    starter, sampling = load_predictor("starter"), {"size": args.size, "at_random": args.at_random}
     print(json.dumps({"starter": {"rest14": round(restaurant_f1(starter), 4)}}))
     for name, subject in read_subjects(args.topics).items():
         with TemporaryDirectory() as folder:
@@ -152,7 +187,7 @@ def main() -> None:
             hf_absa.analyze(texts, model=starter, output=results, progress=False, **subject.keywords)
             before = subject.found(starter, texts)
             for seed in args.seeds:
-                scores = run(subject, results, before, size=args.size, at_random=args.at_random, seed=seed)
+                scores = run(subject, results, before, setfit=args.setfit, seed=seed, **sampling)
                 rounded = {key: round(value, 4) for key, value in scores.items()}
                 print(json.dumps({"file": name, "seed": seed} | rounded), flush=True)
 

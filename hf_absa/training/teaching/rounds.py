@@ -16,7 +16,7 @@ from .lessons import LessonCollator, Row
 from .rehearsal import Rehearsal
 
 _TRAINER = {
-    "head_learning_rate": 3e-4,
+    "head_learning_rate": 5e-4,
     "layer_decay": 0.9,
     "weight_averaging": 0.0,
     "adversarial_radius": 0.0,
@@ -26,8 +26,6 @@ _REFUSED = ("eval_", "save_", "load_best", "metric_for", "resume_", "push_to_hub
 """No checkpoint is saved or chosen on the way."""
 _CONFIG = {"weight_penalty": 0.0, "topics_weight": 1.0}
 """The penalty would shrink the weights that hold what the model knows."""
-_FASTER = 4 / 3
-"""The learning rate, over that of a long run."""
 
 
 class _Bar(ProgressCallback):
@@ -60,8 +58,7 @@ class Rounds:
         self._predictor, model = predictor, predictor.model
         # Fewer rows need more epochs to make enough steps.
         self._epochs = self._given.get("num_train_epochs", min(max(6 * (100 / rows) ** 0.4, 3), 15))
-        usual_rate = _FASTER * model.config.training_defaults()["learning_rate"]
-        self._rate = self._given.get("learning_rate", usual_rate)
+        self._rate = self._given.get("learning_rate", model.config.training_defaults()["learning_rate"])
         self._rehearsal = Rehearsal(model, predictor.processor.tokenizer)
         self._collator = LessonCollator(predictor.processor)
         model.get_input_embeddings().requires_grad_(False)
