@@ -7,7 +7,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from ...core import AbsaError
+from ...core import AbsaError, Aspect
 from ...io.cells import as_text, is_blank, shorten, whole_number
 from ...io.files import File, plain_file
 from ...io.tables import Table, column_key, open_table
@@ -94,7 +94,7 @@ def open_sheet(table: Table) -> Sheet:
 
     checked, unchecked, edited = [], [], []
     for number, (review, _) in opened.items():
-        marks, truth = [], []
+        marks, truth = [], list[Aspect]()
         for row in groups[number]:
             with faults.at(row.line):
                 marks.append(is_yes(row, "checked"))

@@ -155,4 +155,5 @@ def _placed(review: SheetReview, row: Cells, taken: Sequence[Aspect]) -> Aspect:
         default=None,
     )
     opinions = {min(found, key=lambda span: gap(span, aspect or (0, 0))) for found in options}
-    return Aspect(*aspect or (None, None), opinions=tuple(sorted(opinions)))
+    start, end = aspect or (None, None)
+    return Aspect(start, end, opinions=tuple(sorted(opinions)))

@@ -15,7 +15,7 @@ from ..yoro_trainer import YoroTrainer
 from .lessons import LessonCollator, Row
 from .rehearsal import Rehearsal
 
-_TRAINER = {
+_TRAINER: dict[str, Any] = {
     "head_learning_rate": 5e-4,
     "layer_decay": 0.9,
     "weight_averaging": 0.0,
@@ -34,6 +34,7 @@ class _Bar(ProgressCallback):
 
 
 class _Trainer(YoroTrainer):
+    data_collator: Any
     rehearsal: Rehearsal
 
     def compute_loss(self, model: Any, inputs: Any, *args: Any, **kwargs: Any) -> Any:
