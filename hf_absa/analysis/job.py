@@ -12,6 +12,8 @@ from typing import Any
 from ..core import AbsaError
 from ..io.destination import open_destination, refuse_overwriting, writing
 from ..io.writers.excel import check_excel_row
+from ..text.languages import detect_language
+from .languages import is_foreign, language_cell, review_language
 from .layout import Layout
 from .options import Options
 from .output import open_results, output_format
@@ -22,7 +24,7 @@ from .report import Columns, Report
 from .report.columns import named_cells
 from .reporting import check_named_columns
 from .results import Result, Summary, set_aside
-from .reviews import Reviews
+from .reviews import Review, Reviews
 from .scoring import Scorer
 from .source import open_source
 from .topic_list import Topics, read_topics
@@ -58,9 +60,12 @@ def run_job(
         reviews = Reviews(table := stack.enter_context(open_source(source, options)), options)
         check_named_columns([table], options)
         columns, watched = Columns(options), named_cells(table.columns, reviews.used_columns)
-        checks = [lambda r: columns.observe((name, r.values[at]) for at, name in watched)] * bool(
-            options.report
-        )
+
+        def observe(review: Review) -> None:
+            added = [language_cell(table, review_language(review))] if options.detect_language else []
+            columns.observe([*((name, review.values[at]) for at, name in watched), *added])
+
+        checks: list[Callable[[Review], None]] = [observe] if options.report else []
         checks += [(sample := Sample()).observe] if options.proposes_topics else []
         if format == "xlsx":
             checks.append(lambda review: check_excel_row(review.number, review.values))
@@ -74,9 +79,13 @@ def run_job(
             for name in outputs.values()
         )
         predictor = _load_model(options, ranks)
+        covered = summary.foreign.covered = getattr(predictor, "languages", [])
         if options.proposes_topics:
+            understood = [text for text in sample.texts if not is_foreign(detect_language(text), covered)]
             predictor([], topics=[OVERALL])  # Every rank refuses a model without the head.
-            topics = ranks.gather(None if ranks.index else propose_topics(predictor, sample.texts))[0]
+            topics = ranks.gather(
+                None if ranks.index else propose_topics(predictor, understood or sample.texts)
+            )[0]
         elif topics and not topics.described:
             predictor([], topics=True)
             topics = Topics.of_model(predictor.model.config)
@@ -116,14 +125,18 @@ def run_job(
         if collect:
             collect(layout, [])
             takers.append(partial(collect, layout))
+        detects = covered or report or options.detect_language
         for chunk, findings in scored:
-            results = [set_aside(*pair, options.min_score) for pair in zip(chunk, findings, strict=True)]
+            results = [
+                set_aside(review, own, options.min_score, review_language(review) if detects else None)
+                for review, own in zip(chunk, findings, strict=True)
+            ]
             for take in takers:
                 take(results)
             for result in results:
                 summary.add(result)
                 if report:
-                    report.add(result.review.number, result.review.texts, result.labelled)
+                    report.add(result, covered=covered)
         if page and report:
             facts = {"files": [Path(table.name).name], "model": _short_name(options.model)}
             html = report.render(
@@ -131,13 +144,17 @@ def run_job(
             )
             with writing(page.name):
                 page.stream.write(html.encode())
-    if options.is_detailed and output and output.folder:
-        _write_meta(output.name, reviews, topics, options, is_given=bool(terms or found.any_given))
+    if output and output.folder:
+        meta = Path(f"{output.name}.meta.json")
+        # One that is there already would speak of earlier results.
+        if options.is_detailed or summary.foreign.counts or meta.exists():
+            more = {"given_aspects": bool(terms or found.any_given), "languages": covered}
+            _write_meta(meta, reviews, topics, options, more)
     return summary
 
 
 def _write_meta(
-    results: str, reviews: Reviews, topics: Topics | None, options: Options, *, is_given: bool
+    path: Path, reviews: Reviews, topics: Topics | None, options: Options, more: dict[str, Any]
 ) -> None:
     """What the results cannot say of themselves, beside them."""
     facts: dict[str, Any] = {
@@ -145,9 +162,9 @@ def _write_meta(
         "topics": topics and {name: ", ".join(about) for name, about in topics.described.items()},
         "model": _short_name(options.model),
     }
-    facts |= {"term_topics": topics.term_topics} if topics and topics.term_topics else {}
-    facts |= {"given_aspects": True} if is_given else {}
-    with open_destination(f"{results}.meta.json") as meta:
+    more = more | {"term_topics": topics and topics.term_topics}
+    facts |= {name: value for name, value in more.items() if value}
+    with open_destination(path) as meta:
         meta.stream.write(json.dumps(facts, indent=1).encode() + b"\n")
 
 

@@ -35,6 +35,8 @@ class Layout:
             fields |= {f"score_{label}": float for label in self.labels}
         if self.options.min_score is not None:
             fields["unsure"] = str
+        if self.options.detect_language:
+            fields["language"] = str
         return fields
 
     @cached_property
@@ -62,7 +64,8 @@ class Layout:
 
     @cached_property
     def result_keys(self) -> list[str]:
-        return ["aspects"] if self.options.min_score is None else ["aspects", "unsure"]
+        """Each is an attribute of a `Result`."""
+        return ["aspects", *(name for name in ("unsure", "language") if name in self.fields)]
 
     @cached_property
     def record_keys(self) -> list[str]:
@@ -87,6 +90,7 @@ class Layout:
                 "opinions": ", ".join(opinion["word"] for opinion in finding.get("opinions") or ()) or None,
                 "opinion_spans": json.dumps(spans) if spans else None,
                 "unsure": unsure or None,
+                "language": result.language,
             }
             yield [values.get(name) for name in self.fields]
 

@@ -29,6 +29,7 @@ class Options:
     per_opinion: bool = False
     min_score: float | None = None
     all_scores: bool = False
+    detect_language: bool = False
     split_by: str | Sequence[str] | None = None
     rating_column: str | None = None
     date_column: str | None = None

@@ -33,7 +33,7 @@ def open_results(
 ) -> Iterator[Callable[[list[Result]], None]]:
     def rows(result: Result) -> list[list[Any]]:
         if format == "jsonl" and not layout.options.wide:
-            return [[*result.review.values, *(result.aspects, result.unsure)[: len(layout.result_keys)]]]
+            return [[*result.review.values, *(getattr(result, key) for key in layout.result_keys)]]
         first, *rest = [[*result.review.values, *cells] for cells in layout.cells(result)]
         summary.shortened += bool(rest) and any(map(is_long, first))
         return [first, *([None if is_long(cell) else cell for cell in row] for row in rest)]

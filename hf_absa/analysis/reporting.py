@@ -10,9 +10,11 @@ from ..core import POLARITIES, AbsaError
 from ..io.columns import named_column
 from ..io.destination import open_destination, refuse_overwriting, writing
 from ..io.files import File
-from ..io.tables import Table
+from ..io.results import result_columns
+from ..io.tables import Table, column_key
 from ..text.mentions import fold
 from .accuracy import Accuracy
+from .languages import language_cell, review_language
 from .options import Options, listed
 from .report import Columns, Report
 from .report.columns import named_cells
@@ -56,12 +58,16 @@ def write_report(
         watched = named_cells(table.columns, saved.used_columns)
         for note in table.notes:
             logger.warning("%s: %s", table.name, note)
+        covered = summary.foreign.covered = meta.get("languages") or []
         for result in saved:
+            result = result._replace(language=review_language(result.review))
             for finding in result.labelled:
                 finding["label"] = labels.setdefault(fold(finding["label"]), finding["label"])
-            review, source = result.review, [("file of results", names[index])] * (len(files) > 1)
-            columns.observe([*((name, review.values[at]) for at, name in watched), *source])
-            report.add(review.number, review.texts, result.labelled, index)
+            added: list[tuple[str, Any]] = [("file of results", names[index])] * (len(files) > 1)
+            if settings.detect_language and "language" not in result_columns(table):
+                added.append(language_cell(table, result.language))
+            columns.observe([*((name, result.review.values[at]) for at, name in watched), *added])
+            report.add(result, index, covered)
             summary.add(result)
             if accuracy:
                 accuracy.observe(result)
@@ -86,4 +92,6 @@ def check_named_columns(tables: Sequence[Table], options: Options) -> None:
     flags = {"--split-by": options.split_by, "--date-column": options.date_column}
     for flag, names in (flags | {"--rating-column": options.rating_column}).items():
         for name in listed(names):
+            if options.detect_language and column_key(name) == column_key(language_cell(tables[0], None)[0]):
+                continue
             named_column(next((t for t in tables if t.find_column(name) is not None), tables[0]), name, flag)

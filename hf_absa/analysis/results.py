@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..io.results import REPEATED_CELL_CHARACTERS
+from .languages import Foreign
 from .reviews import Review
 from .scoring import Finding
 
@@ -15,6 +16,7 @@ class Result(NamedTuple):
     review: Review
     aspects: list[Finding]
     unsure: list[Finding]
+    language: str | None = None
 
     @property
     def labelled(self) -> list[Finding]:
@@ -26,8 +28,10 @@ def subject(finding: Finding) -> str:
     return finding["aspect"] or finding.get("topic") or "no named subject"
 
 
-def set_aside(review: Review, findings: list[Finding], min_score: float | None) -> Result:
-    result = Result(review, [], [])
+def set_aside(
+    review: Review, findings: list[Finding], min_score: float | None, language: str | None
+) -> Result:
+    result = Result(review, [], [], language)
     for finding in findings:
         unsure = min_score is not None and finding["score"] is not None and finding["score"] < min_score
         (result.unsure if unsure else result.aspects).append(finding)
@@ -40,6 +44,7 @@ class Summary:
     is_detailed: bool = False
     could_sort: bool = False
     """Whether the model could have sorted the results into topics."""
+    foreign: Foreign = field(default_factory=Foreign)
     reviews: int = 0
     without_aspect: int = 0
     blank: int = 0
@@ -52,6 +57,7 @@ class Summary:
     def add(self, result: Result) -> None:
         labelled = result.labelled
         self.reviews += 1
+        self.foreign.add(result.language)
         self.without_aspect += not labelled
         self.blank += not "".join(result.review.texts.values()).strip()
         self.unsure += len(result.unsure)
@@ -65,7 +71,7 @@ class Summary:
         lines = [f"{self.without_aspect:,} of {_count(self.reviews, 'review')} gave {nothing}{blank}."]
         if self.topics[None]:
             lines.append(f"No topic fits {_count(self.topics[None], 'result')}.")
-        return lines + self.set_aside()
+        return lines + self.set_aside() + [str(self.foreign)] * bool(self.foreign.counts)
 
     def set_aside(self) -> list[str]:
         """What the counts leave out."""

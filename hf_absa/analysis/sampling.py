@@ -18,6 +18,7 @@ from ..io.files import File
 from ..text.markup import PlainText
 from ..text.mentions import fold
 from .choosing import choose
+from .languages import is_foreign, review_language
 from .options import Options, listed
 from .results import Result
 from .saved import SavedResults, read_meta
@@ -63,11 +64,13 @@ def write_sheet(
     # Another model's results give another draw, so a second round does not measure on what it taught.
     labels = [(item["start"], item["label"]) for result in saved for item in result.labelled]
     random.Random(hashlib.sha256(repr((seed, labels)).encode()).digest()).shuffle(saved)
-    pool, doubts, too_long = [], [], 0
+    pool, doubts, too_long, covered = [], [], 0, meta.get("languages")
     for result in saved:
         review = as_review(result, question)
         if not review.text.strip() or review.text in done:
             continue
+        if covered and is_foreign(review_language(result.review), covered):
+            continue  # The report leaves it out, so it must not count in the check.
         if not fits_in_sheet(review, question):
             too_long += 1
             continue
@@ -78,7 +81,7 @@ def write_sheet(
     if too_long:
         logger.warning("Reviews too long for a cell beside the topics, passed over: %d.", too_long)
     if not pool:
-        raise AbsaError(f"{results} has no review left to check.")
+        raise AbsaError(f"{results} has no review left to check, in a language that the model knows.")
 
     size = min(size, len(pool))
     drawn = [

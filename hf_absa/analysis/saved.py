@@ -54,7 +54,7 @@ class SavedResults:
         named = text_columns or dict.fromkeys(filter(None, (item.get("text_column") for item in items)))
         self.text_columns = [named_column(table, name, "--text-column") for name in named]
         self.text_columns = self.text_columns or [self._marked_column(added)]
-        self.used_columns = {*added, *self.text_columns}
+        self.used_columns = {*added, *self.text_columns} - {self._added.get("language")}
 
     def _read(self, own: list[int]) -> dict[tuple[int, int], _Entry]:
         """By row number and, since files may have been joined end to end, by the review's longest cell."""

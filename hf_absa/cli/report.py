@@ -36,6 +36,7 @@ def add_report_flags(add: Callable[..., Any]) -> None:
     add("--date-column", metavar="NAME", help="the reviews' dates (default: the fullest column of dates)")
     add("--split-by", action="append", metavar="COLUMN",
         help="a column of groups to compare; may be repeated (default: those that suit)")  # fmt: skip
+    add("--detect-language", action="store_true", help="add each review's language, as a column to split by")
     add("--day-first", action="store_true", help="read 03/04/2025 as 3 April (default: by the column)")
     add("--month-first", action="store_true", help="read 03/04/2025 as 4 March")
 

@@ -96,6 +96,11 @@ class AspectSentimentPipeline(Pipeline):
         return self.model.config.gives_opinions
 
     @property
+    def languages(self) -> list[str]:
+        """Those that the model's card lists."""
+        return self.model.companions.languages()
+
+    @property
     def takes_any_topic(self) -> bool:
         return getattr(self.model.config, "open_topics", False)
 

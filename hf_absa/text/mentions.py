@@ -8,7 +8,9 @@ import regex
 from ..core import Span
 
 _PIECE = regex.compile(r"(?P<space>[\s\u200b]+)|\X")
-_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+# Arabic writes its vowel marks and its stretching stroke at will.
+_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\u064b-\u0652\u0640]")
+_AFTER_ARABIC_ARTICLE = regex.compile(r"(?<=\b[وف]?(?:[بك]?ال|لل))\w|(?<=\b(?:[وف]|[وف]?[بك]))ال\w")
 # Korean has spaces, but joins its particles to the noun.
 _UNSPACED = regex.compile(
     r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
@@ -67,7 +69,8 @@ def _fold_with_borders(text: str) -> tuple[str, dict[int, int] | None]:
 @lru_cache(maxsize=8192)
 def _fold_grapheme(grapheme: str) -> str:
     visible = _INVISIBLE.sub("", grapheme).replace("’", "'")
-    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", visible).casefold())
+    folded = unicodedata.normalize("NFD", unicodedata.normalize("NFD", visible).casefold())
+    return folded.replace("i\u0307", "i").replace("ı", "i")  # Turkish pairs İ with i, and I with ı.
 
 
 def is_word_edge(text: str, position: int) -> bool:
@@ -76,6 +79,8 @@ def is_word_edge(text: str, position: int) -> bool:
         return True
     if not _is_spaced_letter(text[position]):
         return unicodedata.category(text[position]) != "Mn"
+    if _AFTER_ARABIC_ARTICLE.match(text, position):
+        return True
     before = position - 1
     while before and unicodedata.category(text[before]).startswith("M"):
         before -= 1

@@ -5,13 +5,17 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
+import regex
+
 from ..core import AbsaError, Segment, Span
 from .words import find_words, word_span
 
 MAX_WINDOW_WORDS = 128
 
-_SENTENCE_END = re.compile(
-    r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s)|[。！？]++[”」』）]*+|\n(?=[^\S\n]*+[^\sa-z])"""
+# Unicode's other sentence ends, such as 。 and ؟, need no space after them.
+_SENTENCE_END = regex.compile(
+    r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s)|[\p{SB=STerm}--[!?]]++[”」』）]*+|\n(?=[^\S\n]*+[^\sa-z])""",
+    regex.VERSION1,
 )
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(.])(?:[a-z]|mrs?|ms|dr|st|vs|etc|approx|incl|esp|ave|oz|lbs?|ft|jr|sr|inc|ltd)\Z",

@@ -1,5 +1,7 @@
 """What a trainer says of its run, and what it pushes on the way."""
 
+from collections import Counter
+from collections.abc import Sized
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,10 @@ from transformers.trainer import PushInProgress
 from ..cards import CardFacts, write_model_card
 from ..data import describe
 from ..models.architectures import find_architecture
+from ..text.languages import detect_language
 
+_SAMPLED_TEXTS = 500
+_LEAST_SHARE = 0.05
 _CARD_ARGUMENTS = ("learning_rate", "num_train_epochs", "warmup_steps", "weight_decay", "seed")
 
 
@@ -27,6 +32,7 @@ def write_card(trainer: Any, folder: Any, **facts: Any) -> None:
     if (source := trainer.train_dataset if trainer.data_source is None else trainer.data_source) is not None:
         about = describe(source)
         facts |= {"data_name": about.name, "data_credit": about.credit, "data_terms": about.terms}
+    facts["language"] = facts.get("language") or _languages(trainer)
     card = CardFacts(
         name=trainer.hub_model_id or Path(folder).resolve().name,
         architecture=find_architecture(config).name,
@@ -42,6 +48,17 @@ def write_card(trainer: Any, folder: Any, **facts: Any) -> None:
         **facts,
     )
     trainer.model.companions.card = write_model_card(folder, card).read_text("utf-8")
+
+
+def _languages(trainer: Any) -> list[str]:
+    """Those of the checkpoint that it started from, if that lists any, and those that it has now learned."""
+    known, rows = trainer.model.companions.languages(), trainer.train_dataset
+    if not known or not isinstance(rows, Sized):
+        return known
+    places = range(0, len(rows), len(rows) // _SAMPLED_TEXTS + 1)
+    found = Counter(detect_language(trainer.train_dataset[at]["text"]) for at in places)
+    learned = (code for code, count in found.most_common() if code and count >= _LEAST_SHARE * len(places))
+    return list(dict.fromkeys([*known, *learned]))
 
 
 def push_progress(trainer: Any) -> None:

@@ -9,6 +9,8 @@ from hf_absa.analysis.report import Columns, Report, builder
 from hf_absa.analysis.report.polarity import signs
 from hf_absa.analysis.report.privacy import mask
 from hf_absa.analysis.report.reasons import reason_key, with_negation
+from hf_absa.analysis.results import Result
+from hf_absa.analysis.reviews import Review
 from hf_absa.core import AbsaError
 from hf_absa.text.variants import group_variants
 from tests.report.pages import unpack
@@ -154,7 +156,8 @@ def test_a_full_report_keeps_its_size_every_result_and_the_rare_complaint(monkey
     report, draw = Report(["negative", "positive"]), random.Random(0)
     for row in range(2001):
         finding = {"aspect": "soup", "start": 0, "end": 4, "label": "negative" if row == 1500 else "positive"}
-        report.add(row + 1, {None: f"soup {draw.randbytes(60).hex()}"}, [finding])
+        review = Review(row + 1, [], {None: f"soup {draw.randbytes(60).hex()}"}, None)
+        report.add(Result(review, [finding], []))
     page = report.render(columns={})
     figures, texts = unpack(page)
     assert 19_000 < (len(page) - len(Report().render(columns={}))) * 3 / 4 < 20_000

@@ -103,6 +103,31 @@ def test_search_matches_whole_words_in_any_order_and_their_variants(show, words,
     assert page.locator(".quote .toggle").all_inner_texts() == [f"Row {row}: whole review" for row in rows]
 
 
+IN_OTHER_SCRIPTS = [
+    ("الطعام لذيذ جدا والخدمة بطيئة للغاية في هذا المطعم", "الخدمة", "negative"),
+    ("ODALARIN KALİTESİ ÇOK KÖTÜYDÜ VE PERSONEL HİÇ İLGİLENMEDİ", "KALİTESİ", "negative"),
+    ("部屋はとても綺麗でしたが、朝食は冷めていました。", "朝食", "negative"),
+    ("The soup was cold and nobody came to ask.", "soup", "negative"),
+]
+
+
+@pytest.mark.parametrize(("words", "row"), [("خدمة", 1), ("kalite", 2), ("odaların", 2), ("朝食", 3)])
+def test_search_in_other_scripts(show, words, row):
+    page = show(small(*IN_OTHER_SCRIPTS), f"quotes=all&search={words}")
+    assert page.locator(".quote .toggle").all_inner_texts() == [f"Row {row}: whole review"]
+    direction = page.locator(".quote blockquote").evaluate("node => getComputedStyle(node).direction")
+    assert direction == ("rtl" if row == 1 else "ltr")
+
+
+def test_languages_that_the_model_lacks_are_left_out_until_asked_for(show, tmp_path):
+    (tmp_path / "results.csv.meta.json").write_text('{"languages": ["en", "tr"]}')
+    page = show(small(*IN_OTHER_SCRIPTS))
+    assert page.inner_text("#totals a >> nth=0") == "2"
+    assert "2 reviews (Arabic 1, Japanese 1)" in page.inner_text("#languages")
+    page.check("#foreign")
+    expect(page.locator("#totals a").first).to_have_text("4")
+
+
 def test_repeats_are_counted_and_can_count_once(show):
     page = show(
         small(*[("Bad soup", "soup", "negative")] * 3, ("Good soup", "soup", "positive"), ("",), ("",))

@@ -24,6 +24,16 @@ def test_sentences():
     ]
 
 
+def test_other_scripts_end_their_sentences_by_unicodes_rules():
+    assert pieces("أين الخدمة؟ الطعام بارد. खाना अच्छा था। 「高い！」安い") == [
+        "أين الخدمة؟",
+        "الطعام بارد.",
+        "खाना अच्छा था।",
+        "「高い！」",
+        "安い",
+    ]
+
+
 def test_a_short_text_is_read_whole():
     assert pieces("I had tea. It was cold.", whole_words=8) == ["I had tea. It was cold."]
     assert pieces("I had tea. It was cold.", whole_words=7) == ["I had tea.", "It was cold."]

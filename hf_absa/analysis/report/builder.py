@@ -4,12 +4,15 @@ import hashlib
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from ...core import Span
 from ...text.markup import PlainText
 from ...text.mentions import fold
 from ...text.variants import group_variants
+from ..languages import is_foreign
+from ..results import Result
 from .page import compress, render_page
 from .polarity import signs
 from .privacy import MASK, mask
@@ -66,13 +69,13 @@ class Report:
         self._labels = {label: index for index, label in enumerate(labels)}
         self._reviews: dict[str, array[int]] = defaultdict(lambda: array("I"))
         self._topics, self._aspects, self._reasons, self._label_codes = Names(), Names(), Names(), array("H")
+        self._languages, self._aspect_languages = Names(), dict[str, str]()
         self._seen: set[int] = set()
         self._texts = HeldTexts()
 
-    def add(
-        self, row: int, texts: Mapping[str | None, str], findings: Sequence[Mapping[str, Any]], file: int = 0
-    ) -> None:
-        """A review's texts by column, and its labelled findings. Call it in the order that `Columns` saw."""
+    def add(self, result: Result, file: int = 0, covered: Sequence[str] = ()) -> None:
+        """Call it in the order that `Columns` saw. `covered` are the model's languages."""
+        texts, findings, language = result.review.texts, result.labelled, result.language
         shown, marks, mentions = "", [], []
         for column, text in texts.items():
             plain = PlainText(text)
@@ -93,17 +96,21 @@ class Report:
         for mention in mentions:
             self._topics.add(mention.topic)
             self._aspects.add(mention.aspect)
+            if language and language != "en":
+                self._aspect_languages.setdefault(mention.aspect, language)
             self._reasons.add(mention.reason)
             self._label_codes.append(self._labels.setdefault(mention.label, len(self._labels)))
         whole = "\n".join(text.strip() for text in texts.values()).encode(errors="replace")
         digest = int.from_bytes(hashlib.blake2b(whole, digest_size=8).digest())
         facts = {
             "file": file,
-            "row": row,
+            "row": result.review.number,
+            "foreign": is_foreign(language, covered),
             "mentions": len(mentions),
             "repeat": bool(shown) and digest in self._seen,
         }
         self._seen.add(digest)
+        self._languages.add(language or "")
         kinds = [(mention.topic or mention.aspect.casefold(), mention.label) for mention in mentions]
         shown = shown if None in texts else shown[1:]
         self._texts.add(len(self._reviews["row"]), shown, marks, kinds)
@@ -112,7 +119,9 @@ class Report:
 
     def render(self, *, columns: Mapping[str, Any], topics: Sequence[str] = (), **facts: Any) -> str:
         """`topics` are those that were looked for, and `facts` the page's `files`, `model` and `remarks`."""
-        reviews = {name: list(self._reviews[name]) for name in ("file", "row", "mentions", "repeat")}
+        reviews = {
+            name: list(self._reviews[name]) for name in ("file", "row", "mentions", "repeat", "foreign")
+        }
         # Steps of one compress to nothing.
         reviews["row"] = [
             row - before for before, row in zip([0, *reviews["row"]], reviews["row"], strict=False)
@@ -120,12 +129,14 @@ class Report:
         found = self._topics.grouped(_by(fold), MOST_NAMES)
         known = set(map(fold, found["names"]))
         found["names"] += [name for name in topics if fold(name) not in known]
+        variants = partial(group_variants, languages=self._aspect_languages)
         figures = compress(
             facts
             | dict(columns)
             | {"reviews": reviews, "signs": signs(list(self._labels)), "topics": found}
             | {"labels": {"names": list(self._labels), "codes": self._label_codes}}
-            | {"aspects": self._aspects.grouped(group_variants, MOST_NAMES)}
+            | {"aspects": self._aspects.grouped(variants, MOST_NAMES)}
+            | {"languages": self._languages.grouped(_by(str), MOST_NAMES)}
             | {"reasons": self._reasons.grouped(_by(reason_key), MOST_NAMES)}
         )
         return render_page(figures, self._texts.within(max(DATA_BUDGET - len(figures), LEAST_FOR_TEXTS)))

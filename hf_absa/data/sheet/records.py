@@ -106,4 +106,6 @@ def unpack(cell: str, number: int) -> tuple[SheetReview, Question]:
 
 def _answer(text: str, start: Any, end: Any, label: str, topic: Any, opinions: Iterable[Span]) -> Aspect:
     start, end = (None, None) if start is None else check_span(text, start, end)
-    return Aspect(start, end, label, topic=topic, opinions=tuple(check_span(text, *span) for span in opinions))
+    return Aspect(
+        start, end, label, topic=topic, opinions=tuple(check_span(text, *span) for span in opinions)
+    )

@@ -47,6 +47,7 @@ def load_exported(folder: str | PathLike[str], *, batch_size: int | None = None)
         ]
         model.set_submodule(name, OnnxPart(part.forward, sessions, in_tuple=name == "encoder"))
     model.name_or_path = str(folder)
+    model.companions.card = f"---\nlanguage: {json.dumps(manifest.get('languages', []))}\n---\n"
     processor = architecture.processor.from_pretrained(folder)
     return ExportedPipeline(model.eval(), processor=processor, task=TASK, device="cpu", batch_size=batch_size)
 

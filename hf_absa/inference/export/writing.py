@@ -87,7 +87,12 @@ def _write(original: AspectSentimentPipeline, folder: Path, *, int8: bool) -> No
         graphs.append({"file": file.name, "inputs": arguments})
     model.config.save_pretrained(folder)
     original.processor.save_pretrained(folder)
-    manifest = {"format_version": FORMAT_VERSION, "int8": int8, "parts": parts}
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "int8": int8,
+        "parts": parts,
+        "languages": original.languages,
+    }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
 
 

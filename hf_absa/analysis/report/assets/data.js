@@ -23,6 +23,7 @@ async function loadData() {
     reviews.first.push(data.owners.length);
     while (count--) data.owners.push(review);
   });
+  data.foreign = reviews.foreign.flatMap((isForeign, review) => (isForeign ? [languageOf(review)] : []));
   data.sides = findSides();
   data.mainSides = data.sides.slice(0, data.signs ? 2 : undefined);
   indexTopics();
@@ -57,6 +58,7 @@ function indexTopics() {
 const onSide = (mentions, side) => (side ? mentions.filter((mention) => side.holds[data.labels.codes[mention]]) : mentions);
 const sideOf = (mention) => data.sides.find((side) => side.holds[data.labels.codes[mention]]);
 const mentionsOf = (review) => Array.from({ length: data.reviews.mentions[review] }, (_, at) => data.reviews.first[review] + at);
+const languageOf = (review) => data.languages.names[data.languages.codes[review]] ?? "en";
 const named = (list, name) => list.find((item) => item.name === name) ?? null;
 
 // Mentions are in the order of their reviews.

@@ -4,7 +4,7 @@ let opener = null;
 
 function drawFilters() {
   byId("search").value = view.get("search") ?? "";
-  byId("once").checked = view.has("once");
+  for (const id of ["once", "foreign"]) byId(id).checked = view.has(id);
   const splits = [...data.splits, ...(period() ? [period()] : [])];
   const split = named(splits, view.get("filter")) ?? splits[0];
   for (const id of ["filter", "value"]) byId(id).parentElement.hidden = !split;
@@ -12,9 +12,18 @@ function drawFilters() {
     fillSelect("filter", splits.map(({ name }) => [name]), split.name);
     fillSelect("value", [["", "Any"], ...split.values.map((value) => [value])], view.get(`in.${split.name}`));
   }
-  const chips = filters().map(({ key, name }) => link({ [key]: null }, "chip", own(name), el("span", { ariaLabel: "remove", role: "img" }, "✕")));
+  const chips = filters().map(({ key, name, off }) => link({ [key]: off }, "chip", own(name), el("span", { ariaLabel: "remove", role: "img" }, "✕")));
   byId("filters").replaceChildren(...(chips.length ? ["Only ", ...chips] : []));
   byId("status").textContent = `${plural(selection.reviews.length, "review")} shown.`;
+}
+
+function drawLanguages() {
+  const names = new Intl.DisplayNames("en", { type: "language" });
+  const counts = new Map();
+  for (const code of data.foreign) counts.set(code, (counts.get(code) ?? 0) + 1);
+  const listed = [...counts].sort((a, b) => b[1] - a[1]).map(([code, count]) => `${names.of(code)} ${number(count)}`);
+  byId("languages").textContent = `The model does not know the language of ${plural(data.foreign.length, "review")} (${listed.join(", ")}), so their results cannot be trusted. The figures leave them out, unless you include them.`;
+  byId("languages").hidden = byId("foreign").parentElement.hidden = !data.foreign.length;
 }
 
 function drawNotes() {
@@ -28,7 +37,7 @@ function drawNotes() {
     unlisted > 0 && `The rating, the changes and the comparisons cover the ${MOST_COMPARED[noun]} most mentioned ${noun}s.`,
     data.isSample && `This file holds ${number(data.texts.size)} of the ${number(data.total)} texts. Figures cover every review, except under a search.`,
     (data.aspects.codes.includes(-2) || data.reasons.codes.includes(-2)) && "The rarest aspects and reasons are counted in the totals, and not listed.",
-    data.model === "starter" && "The starter knows only English.",
+    data.foreign.length > 0 && "A review that is too short to tell its language counts as one that the model knows.",
     "E-mail addresses and phone numbers in quotes are masked. Names are not.",
     ...data.remarks,
     data.leftOut.length > 0 && `Not offered as groups: ${data.leftOut.map(([name, reason]) => `“${name}” (${reason})`).join(", ")}. To add one, name it with --split-by.`,
@@ -66,7 +75,7 @@ function listen() {
   for (const id of ["filter", "effect", "trend", "unit", "against", "side", "label"]) byId(id).onchange = () => go({ [id]: byId(id).value });
   byId("split").onchange = () => go({ split: byId("split").value, against: null });
   byId("value").onchange = () => go({ [`in.${byId("filter").value}`]: byId("value").value });
-  byId("once").onchange = () => go({ once: byId("once").checked ? 1 : null });
+  for (const id of ["once", "foreign"]) byId(id).onchange = () => go({ [id]: byId(id).checked ? 1 : null });
   byId("close").onclick = () => go({ ...noQuotes(), shown: null });
   addEventListener("keydown", ({ key }) => key === "Escape" && view.has("quotes") && byId("close").click());
   const search = byId("search");
@@ -84,6 +93,7 @@ function listen() {
 
 loadData().then(() => {
   indexPeriods();
+  drawLanguages();
   drawNotes();
   listen();
   draw();

@@ -1,6 +1,6 @@
 // What is shown. The address holds all of it, so a link and Back work.
 //
-// search, once and in.COLUMN choose the reviews. The keys in QUOTE_KEYS choose the quotes among them.
+// search, once, foreign and in.COLUMN choose the reviews. The keys in QUOTE_KEYS choose the quotes among them.
 
 const QUOTE_KEYS = ["quotes", "about", "label", "aspect", "reason", "of", "group", "review"];
 let view = new URLSearchParams();
@@ -29,6 +29,7 @@ function filters() {
   const words = view.get("search")?.trim();
   const sample = data.isSample ? `, among the ${number(data.texts.size)} sampled texts` : "";
   return [
+    ...(data.foreign.length && !view.has("foreign") ? [{ key: "foreign", off: 1, name: "languages that the model knows", test: () => (review) => !data.reviews.foreign[review] }] : []),
     ...inGroups,
     ...(view.has("once") ? [{ key: "once", name: "exact repeats counted once", test: () => (review) => !data.reviews.repeat[review] }] : []),
     ...(words ? [{ key: "search", name: `search for “${words}”${sample}`, test: () => searchTest(words) }] : []),
