@@ -48,6 +48,10 @@ class Outcome:
             lines.append(
                 f"  {_MEANINGS[name]}: {100 * score['before']:.0f} to {100 * score['after']:.0f}, {change}"
             )
+        if any(score["after"] < score["before"] for score in self.scores.values()):
+            lines.append(
+                "Each result that you left as it was counts for the model that gave it, so check strictly."
+            )
         lines.append(
             f"The saved model learned from all {self.reviews:,} checked reviews, and follows "
             f"{self.corrections_taken:,} of your {self.corrections:,} corrections."

@@ -78,7 +78,7 @@ def teach(
         )
         trainer.data_source = dict(enumerate(files))
         trainer.save_model(_internal_call=True)
-        write_card(trainer, output_dir, limits=[f"It was taught from {model}. {outcome}"])
+        write_card(trainer, output_dir, limits=[f"It is {model}, taught {len(reviews):,} checked reviews."])
     return outcome
 
 
