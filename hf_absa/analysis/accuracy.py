@@ -33,10 +33,14 @@ class Accuracy:
     def describe(self) -> str:
         if not self._is_same:
             raise AbsaError(f"None of the random reviews in {self._sheet.name} is among these results.")
+        if not any(self._is_same.values()):
+            raise AbsaError(
+                f"{self._sheet.name} was made from other results for these reviews. Sample these."
+            )
         text = describe_scores(self._scores)
         if other := len(self._drawn) - sum(self._is_same.values()):
             remark = (
-                f"Of the checked reviews, {other:,} have other results here, or are not here. "
+                f"Of those {len(self._drawn):,}, {other:,} have other results here, or are not here. "
                 "The check is of the results that the sheet was made from."
             )
             logger.warning("%s", remark)

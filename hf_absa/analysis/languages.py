@@ -42,6 +42,6 @@ class Foreign:
         listed = ", ".join(f"{code} {count:,}" for code, count in self.counts.most_common(_LISTED))
         return (
             f"Reviews in a language that the model does not know: {self.counts.total():,} "
-            f"({listed}{', and more' * (len(self.counts) > _LISTED)}). Do not trust their results: a report "
-            "leaves them out. For those, name a model of their language with --model."
+            f"({listed}{', and more' * (len(self.counts) > _LISTED)}). The counts above include them, and a "
+            "report leaves them out. For those, name a model of their language with --model."
         )

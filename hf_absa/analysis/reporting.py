@@ -14,7 +14,7 @@ from ..io.results import result_columns
 from ..io.tables import Table, column_key
 from ..text.mentions import fold
 from .accuracy import Accuracy
-from .languages import language_cell, review_language
+from .languages import is_foreign, language_cell, review_language
 from .options import Options, listed
 from .report import Columns, Report
 from .report.columns import named_cells
@@ -49,7 +49,7 @@ def write_report(
         raise AbsaError("Name each file of results once.")
     columns, report, summary = Columns(settings), Report(), Summary(None, is_detailed=True)
     metas, tables, labels = [read_meta(file) for file in files], [], {label: label for label in POLARITIES}
-    names = [Path(file).name for file in files]
+    names, unjudged = [Path(file).name for file in files], 0
     names = names if len(set(names)) == len(names) else [f"{name} ({n})" for n, name in enumerate(names, 1)]
     for index, (file, meta) in enumerate(zip(files, metas, strict=True)):
         with open_source(file, settings) as table:
@@ -61,6 +61,7 @@ def write_report(
         covered = summary.foreign.covered = meta.get("languages") or []
         for result in saved:
             result = result._replace(language=review_language(result.review))
+            unjudged += not meta and is_foreign(result.language, ["en"])
             for finding in result.labelled:
                 finding["label"] = labels.setdefault(fold(finding["label"]), finding["label"])
             added: list[tuple[str, Any]] = [("file of results", names[index])] * (len(files) > 1)
@@ -76,6 +77,11 @@ def write_report(
     remarks = columns.notes
     if len({frozenset(map(fold, topics)) for topics in lists if topics}) > 1:
         remarks.append("The files were sorted into different topics, so their figures do not compare.")
+    if unjudged:
+        remarks.append(
+            f"Reviews that are not in English: {unjudged:,}. They count, since no .meta.json file beside the "
+            "results says which languages the model knows."
+        )
     for remark in remarks:
         logger.warning("%s", remark)
     model = ", ".join(dict.fromkeys(str(meta["model"]) for meta in metas if meta.get("model")))

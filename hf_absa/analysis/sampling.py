@@ -64,13 +64,14 @@ def write_sheet(
     # Another model's results give another draw, so a second round does not measure on what it taught.
     labels = [(item["start"], item["label"]) for result in saved for item in result.labelled]
     random.Random(hashlib.sha256(repr((seed, labels)).encode()).digest()).shuffle(saved)
-    pool, doubts, too_long, covered = [], [], 0, meta.get("languages")
+    pool, doubts, too_long, foreign, covered = [], [], 0, 0, meta.get("languages")
     for result in saved:
         review = as_review(result, question)
         if not review.text.strip() or review.text in done:
             continue
         if covered and is_foreign(review_language(result.review), covered):
-            continue  # The report leaves it out, so it must not count in the check.
+            foreign += 1  # The report leaves it out, so it must not count in the check.
+            continue
         if not fits_in_sheet(review, question):
             too_long += 1
             continue
@@ -78,6 +79,8 @@ def write_sheet(
         doubts.append([1 - (f.get("score") or 1) * (f.get("topic_score") or 1) for f in result.labelled])
         if len(pool) == size + _CANDIDATES:
             break
+    if foreign:
+        logger.warning("Reviews in a language that the model does not know, passed over: %d.", foreign)
     if too_long:
         logger.warning("Reviews too long for a cell beside the topics, passed over: %d.", too_long)
     if not pool:

@@ -13,7 +13,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     from ..data import ReadOptions
 
     parser.add_argument("--model", help="A checkpoint, an export, a Hub id or 'starter'. A sheet needs none.")
-    parser.add_argument("--dataset", required=True, help="A benchmark's name, a file or a prepared dataset.")
+    parser.add_argument(
+        "--dataset",
+        required=True,
+        action="append",
+        help="A benchmark, a file or a prepared dataset. Sheets may be several.",
+    )
     parser.add_argument("--split", help="By default the test split, or the whole of a single file.")
     parser.add_argument("--errors", metavar="FILE", help="Write the wrong predictions here, as JSON Lines.")
     parser.add_argument("--compare", metavar="OTHER", help="Another model, for a paired bootstrap interval.")
@@ -27,6 +32,7 @@ def run(args: argparse.Namespace) -> None:
     if args.model is None:
         _score_sheet(args)
     else:
+        args.dataset = args.dataset[-1]
         _score_model(args)
 
 
@@ -36,10 +42,8 @@ def _score_sheet(args: argparse.Namespace) -> None:
     given = {name: value for name, value in vars(args).items() if value is not None}
     if others := sorted(given.keys() - {"dataset", *READING}):
         raise AbsaError(f"--{others[0]} needs --model.")
-    if not Path(args.dataset).expanduser().is_file():
-        raise AbsaError(
-            f"{args.dataset} is no file. Without --model, name a sheet that hf-absa sample wrote."
-        )
+    if name := next((name for name in args.dataset if not Path(name).expanduser().is_file()), None):
+        raise AbsaError(f"{name} is no file. Without --model, name a sheet that hf-absa sample wrote.")
     scores = score_sheet(given.pop("dataset"), **given)
     print(json.dumps(scores, indent=2), flush=True)
     print(describe_scores(scores), file=sys.stderr)

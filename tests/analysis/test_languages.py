@@ -58,6 +58,8 @@ def test_one_file_in_six_languages_gives_one_report(reviews, knowing, tmp_path, 
     for shown in map(figures, (page, again)):
         assert shown["reviews"]["foreign"] == [0, 0, 1, 1, 1, 1, 0] * 3
         assert [(split["name"], len(split["values"])) for split in shown["splits"]] == [("language", 7)]
+    write_report(shutil.copy(results, tmp_path / "copy.csv"), again)
+    assert "not in English: 15. They count" in figures(again)["remarks"][0]
     write_sheet(results, sheet := tmp_path / "check.csv")
     assert [code for code, text in REVIEWS.items() if text in sheet.read_text("utf-8")] == ["en", "es", ""]
 

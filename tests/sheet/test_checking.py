@@ -11,11 +11,11 @@ import pytest
 
 from hf_absa import AbsaError, load_absa, score_sheet, write_report, write_sheet
 from hf_absa.cli import main
-from hf_absa.data.sheet import read_sheets
+from hf_absa.data.sheet import read_sheets, records
 from tests.report.pages import unpack
 from tests.sheet.checking import ANSWERED, check_all, find, save, sheet_rows, write_results
 
-SPARE = {"text": "Anything missed?"}
+SPARE = {"text": records.SPARE}
 TRUTH = {
     1: [(4, "soup", "tasty", "food", "positive"), (27, "waiter", "rude", "service", "negative")],
     2: [(4, "wine", "dear", "price", "negative"), (30, "wine", "", "food", "negative")],
@@ -67,7 +67,7 @@ HABITS = {
     "retyped": lambda rows: [*map(retyped, rows)],
     "wrong rows deleted": lambda rows: [row for row in rows if not row["wrong"]],
     "new rows unnumbered": lambda rows: [
-        r | {"review": ""} if r["text"] == SPARE["text"] else r for r in rows
+        r | {"review": ""} if r["text"] == SPARE["text"] and r is not rows[-1] else r for r in rows
     ],
 }
 
@@ -124,6 +124,7 @@ def test_a_sheet_that_nobody_checked_is_refused(results, tmp_path):
         ({"label": "great"}, "expected negative or neutral or positive under label"),
         ({"label": ""}, "put yes under wrong"),
         ({"topic": "servce"}, "Write 'service'"),
+        ({"topic": "food, price"}, "names several topics"),
         ({"aspect": "pudding"}, "'pudding' is not in review 1"),
         ({"opinion": "yummy"}, "'yummy' is not in review 1"),
         ({"wrong": "maybe"}, "expected yes or nothing under wrong"),
@@ -134,6 +135,26 @@ def test_a_cell_that_makes_no_sense_is_named_by_its_row(rows, cells, cause, tmp_
     (row := find(rows, 1, aspect="soup")).update(cells)
     with pytest.raises(AbsaError, match=rf"row {rows.index(row) + 2}: .*{cause}"):
         score_sheet(save(tmp_path / "check.csv", rows))
+
+
+@pytest.mark.parametrize(
+    ("place", "cells", "cause"),
+    [
+        ({"part": "random"}, {"wrong": "yes"}, "a whole review takes no label and no wrong"),
+        ({"part": "random"}, {"label": "positive"}, "a whole review takes no label and no wrong"),
+        (SPARE, {"text": "the price is good"}, "the cell under text is not read"),
+    ],
+)
+def test_a_correction_in_the_wrong_place_is_not_lost(rows, place, cells, cause, tmp_path):
+    (row := find(rows, 1, **place)).update(cells)
+    with pytest.raises(AbsaError, match=f"row {rows.index(row) + 2}: {cause}"):
+        score_sheet(save(tmp_path / "check.csv", rows))
+
+
+def test_a_row_that_sorting_took_from_its_review_is_refused(rows, tmp_path):
+    find(rows, 2, aspect="wine", **SPARE)["review"] = ""
+    with pytest.raises(AbsaError, match="unclear which review"):
+        score_sheet(save(tmp_path / "check.csv", sorted(rows, key=lambda row: row["review"] or "last")))
 
 
 def test_damage_to_the_hidden_column_is_named(rows, tmp_path):
@@ -208,6 +229,9 @@ def test_the_report_shows_the_check_of_its_own_results_only(results, rows, tmp_p
     assert "50% (" in accuracy() and "other results" not in accuracy()
     write_results(results, [(ANSWERED[0][0], "soup||food|negative"), *ANSWERED[1:]])
     assert "1 have other results" in accuracy()
+    write_results(results, [(ANSWERED[0][0], "soup||food|negative")])
+    with pytest.raises(AbsaError, match="made from other results"):
+        accuracy()
     write_results(results, [("Another review.", "||food|negative")])
     with pytest.raises(AbsaError, match="None of the random reviews"):
         accuracy()

@@ -79,7 +79,7 @@ def test_the_loop_with_a_sheet_that_libreoffice_saved(quads_checkpoint, tmp_path
     assert "check.xlsx" in Path("mine/README.md").read_text("utf-8")
     run("predict reviews.txt --model mine --topics --output again.csv --save-topics kept.txt")
     found = {row["aspect"]: (row["topic"], row["label"]) for row in read_csv(Path("again.csv"))}
-    assert found["coffee"] == ("drinks", "negative") and found["waiter"] == ("service", "negative")
+    assert found["coffee"] == ("drinks", "negative") and found["pizza"] == ("food", "positive")
     assert "bread" not in found and "service: the staff" in Path("kept.txt").read_text("utf-8")
 
 

@@ -13,7 +13,7 @@ from ...io.files import File, plain_file
 from ...io.tables import Table, column_key, open_table
 from ...text.mentions import fold
 from .records import CHOSEN, COLUMNS, RANDOM, SAVED, Question, Sheet, SheetReview, unpack
-from .results import RESULT_COLUMNS, Cells, Results, is_yes
+from .results import RESULT_COLUMNS, Cells, Results, check_stray_cells, is_yes
 
 READING = ["encoding", "separator", "format", "sheet"]
 """The keywords that say how to open a file."""
@@ -102,6 +102,9 @@ def open_sheet(table: Table) -> Sheet:
             unchecked.append(review)
             edited += [groups[number][0].line] * results.is_edited(review, groups[number])
             continue
+        for row in groups[number]:
+            with faults.at(row.line):
+                check_stray_cells(review, row)
         for row, answer in results.answers_behind(review, groups[number]):
             with faults.at(row.line):
                 truth += [] if is_yes(row, "wrong") else [results.read(review, row, answer, truth)]
@@ -113,11 +116,10 @@ def open_sheet(table: Table) -> Sheet:
             "Put yes under checked beside each one that you have read, and save the file."
         )
     notes = [f"Reviews that are not checked, left out: {len(unchecked):,}."] * bool(unchecked)
+    notes += [note for note in table.notes if "--sheet" in note]  # The rows above the header are our own.
     if edited:
         rows_named = ", ".join(map(str, edited[:_MOST_FAULTS])) + " and more" * (len(edited) > _MOST_FAULTS)
-        notes.append(
-            f"Some of those have edits, at row {rows_named}. Put yes under checked for them to count."
-        )
+        notes.append(f"Some of those have edits: the reviews from row {rows_named}. They count once checked.")
     return Sheet(table.name, results.question, checked, unchecked, [*notes, *results.notes])
 
 
@@ -160,10 +162,8 @@ def _by_review(rows: list[Cells], faults: _Faults) -> dict[int, list[Cells]]:
                 above = whole_number(row["review"], "review")
             elif not any(row[name] for name in (*RESULT_COLUMNS, "checked", SAVED)):
                 continue  # A note of the user's own.
-            # Sorting puts blank cells last, where only a result's words can show that it belongs.
-            elif not (is_in_order and above is not None) or (
-                row.line > firsts[-1].line and not (row["aspect"] or row["opinion"])
-            ):
+            # Sorting puts blank cells last.
+            elif not is_in_order or above is None or row.line > firsts[-1].line:
                 raise AbsaError("it is unclear which review this row is about. Put its number under review")
             groups[above or 0].append(row)
     return groups

@@ -14,6 +14,8 @@ from ...text.segmentation import MAX_WINDOW_WORDS, segment_text
 SAVED = "do not edit"
 COLUMNS = ("review", "checked", "text", "aspect", "opinion", "topic", "label", "wrong", "part", SAVED)
 RANDOM, CHOSEN = "random", "chosen"
+SPARE, NOWHERE = "Anything missed? Fill in this row.", "Somewhere in the review"
+"""The text of a review's last row, and of a result that no words carry."""
 _VERSION = "absa1:"
 
 

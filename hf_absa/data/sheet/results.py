@@ -12,14 +12,14 @@ from ...core import AbsaError, Aspect, Span
 from ...io.cells import shorten
 from ...text.mentions import find_mentions, fold
 from ..formats.labels import label_key
-from .records import Question, SheetReview
+from .records import NOWHERE, SAVED, SPARE, Question, SheetReview
 
 RESULT_COLUMNS = ("aspect", "opinion", "topic", "label")
 # Spreadsheets write their own language's word for a ticked box.
 _YES = {"yes", "y", "x", "1", "true", "✓", "✔", "✗", "ja", "oui", "si", "sí", "wahr", "vrai", "verdadero"}
 _NO = {"", "no", "n", "0", "false", "-", "nein", "non", "falsch", "faux", "falso"}
 _NOTHING = {"", "-", "–", "none", "n/a", "null"}
-_LIKE_A_SLIP = 0.85
+_LIKE_A_SLIP = 0.8
 
 
 class Cells(dict[str, str]):
@@ -35,6 +35,16 @@ def is_yes(row: Cells, column: str) -> bool:
     if word not in _NO:
         raise AbsaError(f"expected yes or nothing under {column}, found {shorten(row[column])}")
     return False
+
+
+def check_stray_cells(review: SheetReview, row: Cells) -> None:
+    """Refuse what was meant as a correction and would count as none, or as another."""
+    has_subject = any(row[name] for name in ("aspect", "opinion", "topic"))
+    if row[SAVED] and not has_subject and (row["label"] or is_yes(row, "wrong")):
+        raise AbsaError("a whole review takes no label and no wrong. Put them beside each of its results")
+    ours = map(_key, (review.text, SPARE, NOWHERE))
+    if not (row[SAVED] or has_subject or row["label"] or any(_key(row["text"]) in text for text in ours)):
+        raise AbsaError("the cell under text is not read. Write a result under aspect or topic, and label")
 
 
 class Results:
@@ -75,8 +85,8 @@ class Results:
         )
         if not result.is_named and not self.question.implicit:
             raise AbsaError(
-                "this result needs an aspect, since the model was not asked for unnamed subjects. "
-                "For those, make the results with --topics or --implicit"
+                "this result needs an aspect, since the results have no unnamed subjects. "
+                "For those, make the results with --implicit"
             )
         return result
 
@@ -100,6 +110,8 @@ class Results:
             return names.get(key)
         if not names:
             raise AbsaError("the results were made without topics. To teach topics, make them with --topics")
+        if sum(part.strip() in names for part in re.split("[,;/+&]| and ", key)) > 1:
+            raise AbsaError(f"{shorten(row['topic'])} names several topics. Give each a row of its own")
         for close in get_close_matches(key, names, 1, _LIKE_A_SLIP):
             raise AbsaError(
                 f"{shorten(row['topic'])} is not one of the topics. Write {names[close]!r}, "

@@ -9,15 +9,13 @@ from ...io.destination import Destination, open_destination, writing
 from ...io.files import File
 from ...io.writers.excel import MAX_CELL_CHARACTERS, new_workbook, write_text
 from ...io.writers.lines import csv_writer
-from .records import CHOSEN, COLUMNS, RANDOM, SAVED, Question, SheetReview, pack
+from .records import CHOSEN, COLUMNS, NOWHERE, RANDOM, SAVED, SPARE, Question, SheetReview, pack
 
-SPARE = "Anything missed?"
-_NOWHERE = "Somewhere in the review"
 _ADVICE = (
     "Each review has its whole text, then a row for each of the model's results, then a spare row.",
     "1. Change any cell that is mistaken. If a whole result should not be there, put yes under wrong.",
-    "2. Add what was missed in the spare row, or in new rows below it. Copy an aspect or an opinion from the "
-    "review, or leave it empty.",
+    "2. Add what was missed in the spare row, or in new rows with the review's number. Copy an aspect or an "
+    "opinion from the review, or leave it empty.",
     "3. Put yes under checked beside the review, even if all was right. Only checked reviews count, so work "
     "from the top and stop when you like.",
 )
@@ -50,7 +48,7 @@ def _rows(review: SheetReview, question: Question) -> Iterator[dict[str, Any]]:
     yield number | {"text": review.words((0, len(review.text))), "part": part, SAVED: pack(review, question)}
     for answer, sentence in zip(review.answers, review.sentences(), strict=True):
         words = {
-            "text": sentence or _NOWHERE,
+            "text": sentence or NOWHERE,
             "aspect": review.term(answer),
             "opinion": review.words(*answer.opinions),
         }

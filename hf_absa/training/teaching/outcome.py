@@ -14,6 +14,7 @@ from ...text.mentions import fold
 Answers = Sequence[Sequence[Aspect]]
 _MEANINGS = {"topic_f1": "topics with their labels", "pair_f1": "aspects with their labels"}
 _DRAWS = 2000
+_MOST = 0.75
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +57,11 @@ class Outcome:
             f"The saved model learned from all {self.reviews:,} checked reviews, and follows "
             f"{self.corrections_taken:,} of your {self.corrections:,} corrections."
         )
+        if self.corrections_taken < _MOST * self.corrections:
+            lines.append(
+                "If like results were corrected in unlike ways, mend that. To rename or merge topics, "
+                "change the topics file and predict again: no training is needed."
+            )
         return "\n".join(lines)
 
 

@@ -21,7 +21,7 @@ _TRAINER: dict[str, Any] = {
     "weight_averaging": 0.0,
     "adversarial_radius": 0.0,
 }
-_ARGUMENTS = {"per_device_train_batch_size": 16, "warmup_steps": 0.1, "logging_strategy": "no"}
+_ARGUMENTS = {"warmup_steps": 0.1, "logging_strategy": "no"}
 _REFUSED = ("eval_", "save_", "load_best", "metric_for", "resume_", "push_to_hub", "max_steps")
 """No checkpoint is saved or chosen on the way."""
 _CONFIG = {"weight_penalty": 0.0, "topics_weight": 1.0}
@@ -57,9 +57,13 @@ class Rounds:
     def prepare(self, predictor: Any, rows: int) -> None:
         """Call it before the model changes. `rows` is how many the user has."""
         self._predictor, model = predictor, predictor.model
-        # Fewer rows need more epochs to make enough steps.
-        self._epochs = self._given.get("num_train_epochs", min(max(6 * (100 / rows) ** 0.4, 3), 15))
-        self._rate = self._given.get("learning_rate", model.config.training_defaults()["learning_rate"])
+        usual = {
+            # Fewer rows need more epochs and smaller batches to make enough steps.
+            "num_train_epochs": min(max(6 * (100 / rows) ** 0.4, 3), 15),
+            "per_device_train_batch_size": min(max(rows // 6, 4), 16),
+            "learning_rate": model.config.training_defaults()["learning_rate"],
+        }
+        self.arguments = replace(self.arguments, **usual | select(self._given, list(usual)))
         self._rehearsal = Rehearsal(model, predictor.processor.tokenizer)
         self._collator = LessonCollator(predictor.processor)
         model.get_input_embeddings().requires_grad_(False)
@@ -75,7 +79,7 @@ class Rounds:
         kept = {name: getattr(config, name) for name in ("topics", *changes)}
         trainer = _Trainer(
             self._predictor.model,
-            replace(self.arguments, learning_rate=self._rate, num_train_epochs=share * self._epochs),
+            replace(self.arguments, num_train_epochs=share * self.arguments.num_train_epochs),
             self._collator,
             rows,
             processing_class=self._predictor.processor,
