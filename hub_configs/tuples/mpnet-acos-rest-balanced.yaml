@@ -5,4 +5,4 @@ head_learning_rate: 1.0e-3
 topics_weight: 0.3
 extraction_weight: 4.0
 encoder_dropout: 0.0
-num_train_epochs: 8
+num_train_epochs: 6
