@@ -67,6 +67,7 @@ def test_python_examples(page, in_a_clone, encoders):
         ("README.md", "report.html"),
         ("docs/api.md", "graph.svg"),
         ("docs/topics.md", "topics.txt"),
+        ("docs/languages.md", "report.html"),
         ("docs/speed.md", "out/results.csv"),
         ("docs/training.md", "out/model/model.safetensors"),
     ],
