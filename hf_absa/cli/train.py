@@ -53,11 +53,10 @@ def _teaches(recipe: dict[str, Any]) -> bool:
 
 
 def _teach(dataset: str, output_dir: str, more_datasets: list[str] | None = None, **settings: Any) -> None:
-    from ..inference.loading import load_config
     from ..training.teaching import teach
 
-    print(teach([dataset, *(more_datasets or ())], output_dir, **settings))
-    topics = " --topics" * bool(load_config(output_dir).topics)
+    print(outcome := teach([dataset, *(more_datasets or ())], output_dir, **settings))
+    topics = " --topics" * bool(outcome.topics)
     print(
         f"Saved to {output_dir}. To use it: hf-absa predict REVIEWS --model {shlex.quote(output_dir)}{topics}"
     )

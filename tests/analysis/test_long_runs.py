@@ -101,8 +101,9 @@ def test_the_input_is_never_overwritten(source, tmp_path):
     for name in ("in.csv", "soft.csv", "hard.csv"):
         with pytest.raises(AbsaError, match="would overwrite the input"):
             analyze(source, output=tmp_path / name)
+    (tmp_path / "page.html").symlink_to(source)
     with pytest.raises(AbsaError, match=r"--report .* would overwrite the input"):
-        analyze(source, report=source)
+        analyze(source, report=tmp_path / "page.html")
     with pytest.raises(AbsaError, match="would overwrite the input"):
         analyze(["Great food"], aspects=source, output=source)
     assert source.read_bytes() == before

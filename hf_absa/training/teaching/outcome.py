@@ -26,6 +26,7 @@ class Outcome:
         scores: for `topic_f1` and `pair_f1`: `before`, `after` and their difference's 95% `interval`.
         corrections: the results that the user changed, added or marked as wrong.
         corrections_taken: those that the saved model gives as the user did.
+        topics: the sheet's, which the model now takes for `topics=True`.
     """
 
     reviews: int
@@ -33,6 +34,7 @@ class Outcome:
     scores: dict[str, dict[str, Any]]
     corrections: int
     corrections_taken: int
+    topics: Sequence[str] = ()
 
     def __str__(self) -> str:
         lines = [

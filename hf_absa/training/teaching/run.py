@@ -75,6 +75,7 @@ def teach(
             scores=scores,
             corrections=len(taken),
             corrections_taken=sum(taken),
+            topics=list(question.topics),
         )
         trainer.data_source = dict(enumerate(files))
         trainer.save_model(_internal_call=True)
