@@ -18,8 +18,7 @@ class Accuracy:
 
     def __init__(self, sheets: Sequence[File]) -> None:
         self._sheet = read_sheets(sheets)
-        for note in self._sheet.notes:
-            logger.warning("%s", note)
+        self._sheet.log_notes()
         self._scores = sheet_scores(self._sheet)
         self._drawn = {review.text: review for review in self._sheet.checked if review.is_random}
         self._is_same: dict[str, bool] = {}

@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..core import POLARITIES, AbsaError
 from ..io.columns import named_column
 from ..io.destination import open_destination, refuse_overwriting, writing
-from ..io.files import File
+from ..io.files import File, listed_files
 from ..io.results import result_columns
 from ..io.tables import Table, column_key
 from ..text.mentions import fold
@@ -40,9 +39,9 @@ def write_report(
         checked: a checked sheet of these results, or several. The page says how often they were right.
         **options: the command's other flags, such as `rating_column`, `date_column` and `split_by`.
     """
-    files = [results] if isinstance(results, str | PathLike) else list(results)
+    files = listed_files(results)
     settings = Options(report=output, **options)
-    sheets = [checked] if isinstance(checked, str | PathLike) else list(checked or ())
+    sheets = listed_files(checked)
     refuse_overwriting([*files, *sheets], {"--output": output})
     accuracy = Accuracy(sheets) if sheets else None
     if not files or len({Path(file).resolve() for file in files}) < len(files):
@@ -59,13 +58,14 @@ def write_report(
         for note in table.notes:
             logger.warning("%s: %s", table.name, note)
         covered = summary.foreign.covered = meta.get("languages") or []
+        adds_language = settings.detect_language and "language" not in result_columns(table)
         for result in saved:
             result = result._replace(language=review_language(result.review))
             unjudged += not meta and is_foreign(result.language, ["en"])
             for finding in result.labelled:
                 finding["label"] = labels.setdefault(fold(finding["label"]), finding["label"])
             added: list[tuple[str, Any]] = [("file of results", names[index])] * (len(files) > 1)
-            if settings.detect_language and "language" not in result_columns(table):
+            if adds_language:
                 added.append(language_cell(table, result.language))
             columns.observe([*((name, result.review.values[at]) for at, name in watched), *added])
             report.add(result, index, covered)

@@ -6,7 +6,6 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from ..core import POLARITIES, AbsaError, Aspect, Span
 from ..data.formats.labels import label_key, order_labels
 from ..data.sheet import Question, SheetReview, fits_in_sheet, read_sheets, save_sheet
 from ..io.destination import refuse_overwriting
-from ..io.files import File
+from ..io.files import File, listed_files
 from ..text.markup import PlainText
 from ..text.mentions import fold
 from .choosing import choose
@@ -52,7 +51,7 @@ def write_sheet(
         overwrite: replace `output` if it is there, with whatever was checked in it.
         **reading: `text_column`, `encoding`, `separator` and `sheet`, as for `write_report`.
     """
-    earlier = [skip] if isinstance(skip, str | PathLike) else list(skip or ())
+    earlier = listed_files(skip)
     _check_request(output, size, at_random, overwrite)
     refuse_overwriting([results, *earlier], {"--output": output})
     settings, meta = Options(**reading), read_meta(results)

@@ -47,8 +47,9 @@ def run(args: argparse.Namespace) -> None:
 def _teaches(recipe: dict[str, Any]) -> bool:
     """From an encoder, a sheet is labelled data like any other."""
     from ..data.sheet import READING, is_sheet
+    from ..training.recipe import select
 
-    reading = {name: recipe[name] for name in READING if name in recipe}
+    reading = select(recipe, READING)
     return {"model", "output_dir"} <= recipe.keys() and is_sheet(recipe.get("dataset"), **reading)
 
 

@@ -6,7 +6,7 @@ import lzma
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from os import PathLike
 from pathlib import Path, PurePosixPath
@@ -20,6 +20,11 @@ from ..core.limits import MAX_FILE_BYTES
 File = str | PathLike[str]
 
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
+
+
+def listed_files(files: File | Iterable[File] | None) -> list[File]:
+    """For an argument that takes one file or several."""
+    return [files] if isinstance(files, str | PathLike) else list(files or ())
 
 
 def existing_file(path: File) -> Path:

@@ -66,9 +66,7 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
         if run.freeze_embeddings:
             model.get_input_embeddings().requires_grad_(False)
         if run.encoder_dropout is not None:
-            for module in model.encoder.modules():
-                if isinstance(module, torch.nn.Dropout):
-                    module.p = run.encoder_dropout
+            set_dropout(model.encoder, run.encoder_dropout)
         if run.lora_rank:
             fit_to_data(model, processor, splits[0])
             model = _with_lora(model, run.lora_rank)
@@ -104,6 +102,12 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
         trainer.save_model()
         trainer.accelerator.wait_for_everyone()
     return trainer
+
+
+def set_dropout(network: torch.nn.Module, rate: float) -> None:
+    for module in network.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = rate
 
 
 def claimed_folder(folder: Path) -> AbstractContextManager[None]:

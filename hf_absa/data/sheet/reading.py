@@ -9,7 +9,7 @@ from typing import Any
 
 from ...core import AbsaError, Aspect
 from ...io.cells import as_text, is_blank, shorten, whole_number
-from ...io.files import File, plain_file
+from ...io.files import File, listed_files, plain_file
 from ...io.tables import Table, column_key, open_table
 from ...text.mentions import fold
 from .records import CHOSEN, COLUMNS, RANDOM, SAVED, Question, Sheet, SheetReview, unpack
@@ -35,7 +35,7 @@ def is_sheet(source: Any, **reading: Any) -> bool:
 def read_sheets(files: File | Sequence[File], **reading: Any) -> Sheet:
     """Several as one. Of a review that was checked twice, the later file's holds."""
     sheets = []
-    for file in [files] if isinstance(files, str | PathLike) else files:
+    for file in listed_files(files):
         with plain_file(file) as (path, name):
             sheets.append(open_sheet(replace(open_table(path, COLUMNS, **reading), name=name)))
     if not sheets:

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import logging
 import zlib
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
@@ -10,6 +11,8 @@ from typing import Any
 from ...core import AbsaError, Aspect, Example, Span, check_span
 from ...core.limits import MAX_TEXT_CHARACTERS
 from ...text.segmentation import MAX_WINDOW_WORDS, segment_text
+
+logger = logging.getLogger(__name__)
 
 SAVED = "do not edit"
 COLUMNS = ("review", "checked", "text", "aspect", "opinion", "topic", "label", "wrong", "part", SAVED)
@@ -68,6 +71,10 @@ class Sheet:
     checked: list[SheetReview]
     unchecked: list[SheetReview]
     notes: list[str]
+
+    def log_notes(self) -> None:
+        for note in self.notes:
+            logger.warning("%s", note)
 
     def example(self, review: SheetReview) -> Example:
         """Without unnamed subjects, a sheet hides some opinions. It then marks them only if edited."""

@@ -1,6 +1,5 @@
 """How often a sheet's own answers were right, by the reviews that were drawn at random."""
 
-import logging
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
@@ -10,8 +9,6 @@ from ...core import AbsaError, Aspect
 from ...io.files import File
 from .reading import read_sheets
 from .records import Sheet, SheetReview
-
-logger = logging.getLogger(__name__)
 
 FEW_REVIEWS = 20
 _MATCHES: list[Callable[[Aspect], Hashable]] = [
@@ -49,8 +46,7 @@ def score_sheet(sheets: File | Sequence[File], **reading: Any) -> dict[str, Any]
         **reading: `encoding`, `separator` and `sheet`, where a file needs them.
     """
     opened = read_sheets(sheets, **reading)
-    for note in opened.notes:
-        logger.warning("%s", note)
+    opened.log_notes()
     return sheet_scores(opened)
 
 

@@ -11,6 +11,7 @@ from ...core import AbsaError
 from ...io.files import File
 from ..arguments import make_arguments
 from ..recipe import names, select
+from ..run import set_dropout
 from ..yoro_trainer import YoroTrainer
 from .lessons import LessonCollator, Row
 from .rehearsal import Rehearsal
@@ -68,9 +69,7 @@ class Rounds:
         self._collator = LessonCollator(predictor.processor)
         model.get_input_embeddings().requires_grad_(False)
         # With dropout, fewer corrections take, and nothing is gained on other reviews.
-        for module in model.modules():
-            if isinstance(module, torch.nn.Dropout):
-                module.p = 0.0
+        set_dropout(model, 0.0)
 
     def train(self, rows: Sequence[Row], share: float = 1.0) -> YoroTrainer:
         """`share` shortens the round."""

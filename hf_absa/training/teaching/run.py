@@ -1,10 +1,8 @@
 """Two short rounds of training. Between them, the reviews that the first left out measure it."""
 
-import logging
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +10,7 @@ from ...core import AbsaError
 from ...data.sheet import READING, Question, Sheet, read_sheets
 from ...inference.export import is_exported
 from ...inference.loading import load_predictor, resolve_model
-from ...io.files import File
+from ...io.files import File, listed_files
 from ..publishing import write_card
 from ..recipe import select
 from ..run import claimed_folder
@@ -20,8 +18,6 @@ from .asking import ask
 from .lessons import lesson_rows
 from .outcome import Outcome, compare, corrections_taken
 from .rounds import Rounds
-
-logger = logging.getLogger(__name__)
 
 _FIRST_ROUND = 0.5
 """Its length, as a share of the second's."""
@@ -44,10 +40,9 @@ def teach(
     """
     if int(os.environ.get("WORLD_SIZE", 1)) > 1:
         raise AbsaError("A sheet is taught in one process. Run hf-absa train without a launcher.")
-    files = [sheets] if isinstance(sheets, str | PathLike) else list(sheets)
+    files = listed_files(sheets)
     sheet = read_sheets(files, **select(settings, READING))
-    for note in sheet.notes:
-        logger.warning("%s", note)
+    sheet.log_notes()
     if partly_marked:
         sheet = replace(sheet, question=replace(sheet.question, finds_aspects=False))
     rounds = Rounds({n: v for n, v in settings.items() if n not in READING}, output_dir)
@@ -58,13 +53,12 @@ def teach(
         before = ask(predictor, question, held)
         lessons = {review: lesson_rows(predictor, sheet, review) for review in reviews}
         rounds.prepare(predictor, rows=sum(map(len, lessons.values())))
-        scores = {}
         if held:
             rounds.train([row for r in lessons if r not in held for row in lessons[r]], _FIRST_ROUND)
-            scores = compare(held, before, ask(predictor, question, held))
-        answers = zip(reviews, ask(predictor, question, reviews), strict=True)
+        halfway = dict(zip(reviews, ask(predictor, question, reviews), strict=True))
+        scores = compare(held, before, [halfway[review] for review in held]) if held else {}
         # The second round sees these twice.
-        stubborn = [review for review, found in answers if not all(corrections_taken(review, found))]
+        stubborn = [review for review in reviews if not all(corrections_taken(review, halfway[review]))]
         trainer = rounds.train([row for review in (*stubborn, *reviews) for row in lessons[review]])
         _remember(predictor.model.config, question)
         answers = zip(reviews, ask(predictor, question, reviews), strict=True)
