@@ -32,12 +32,14 @@ _MEASURES = {"mams": ["macro_f1"], "arts": ["robustness"]}
 def train(recipe_file: Path, folder: Path) -> None:
     recipe = read_recipe(recipe_file)
     changes, _ = recipe.pop("then"), recipe.pop("packed")
-    processor = YoroProcessor(**select(recipe, ["whole_text_words", "context_words"]))
+    processor = YoroProcessor.from_encoder(
+        recipe["encoder"], **select(recipe, ["whole_text_words", "context_words"])
+    )
     first: dict[str, Any] = recipe | {"output_dir": str(folder / "first")}
     second = recipe | changes | {"encoder": None, "model": first["output_dir"], "output_dir": str(folder)}
     for stage in (first, second):
         if not Path(stage["output_dir"], "README.md").exists():
-            data = build_data(recipe_file.parent, Mixture(**stage.pop("mixture")), processor, stage["seed"])
+            data = build_data(Mixture(**stage.pop("mixture")), processor, stage["seed"])
             run_recipe(stage | {"resume_from_checkpoint": "true"}, data)
 
 

@@ -1,9 +1,8 @@
 """The starter's training data: its sources, each seen some number of times, and texts made from them."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from datasets import DatasetDict
 from starter_made import (
@@ -17,12 +16,14 @@ from starter_made import (
     with_terms_as_topics,
 )
 from starter_reviews import Subject
-from starter_sources import SCORED_ON, Unseen, read_sources, text_key
+from starter_sources import FOLDER, SCORED_ON, Unseen, read_sources, text_key
+from starter_translations import read_foreign
 
-from hf_absa.core import POLARITIES, Example
+from hf_absa.core import POLARITIES, Constituent, Example, Parse
 from hf_absa.data.rows import to_dataset
 from hf_absa.models.base import AbsaProcessor
 from hf_absa.text.parsers import load_parser
+from hf_absa.text.words import find_words
 from hf_absa.training.augmentation import join_clauses
 from hf_absa.training.evaluation import load_examples
 
@@ -44,9 +45,9 @@ class Mixture:
     """How many texts of each kind are made up. These are seen once."""
 
 
-def build_data(folder: Path, mixture: Mixture, processor: AbsaProcessor, seed: int) -> DatasetDict:
+def build_data(mixture: Mixture, processor: AbsaProcessor, seed: int) -> DatasetDict:
     unseen, generator = Unseen(), random.Random(seed)
-    sources = read_sources(folder, unseen)
+    sources = read_sources(FOLDER, unseen)
     texts = {name: [e for subject in parts for e in subject.examples] for name, parts in sources.items()}
     print({name: len(examples) for name, examples in texts.items()})
     terms = sorted({e.text[slice(*a.span)] for e in texts["sentences"] for a in e.aspects})
@@ -54,13 +55,21 @@ def build_data(folder: Path, mixture: Mixture, processor: AbsaProcessor, seed: i
     train, rivals = _parsed(list(made), processor), [term.lower() for term in terms]
     for name, subjects in sources.items():
         for subject in subjects:
-            for example in _rounds(subject, mixture.rounds[name], mixture, processor, generator):
+            for example in _rounds(subject, mixture.rounds[name], mixture, processor, generator, _parsed):
                 is_plain = (
                     name == "sentences" and example.aspects and generator.random() < mixture.terms_as_topics
                 )
                 train.append(with_terms_as_topics(example, rivals, generator) if is_plain else example)
+    foreign = read_foreign(unseen) if mixture.rounds.keys() - sources.keys() else {}
+    for name, subjects in foreign.items():
+        print(name, sum(len(subject.examples) for subject in subjects))
+        for subject in subjects:
+            train += _flat(list(_rounds(subject, mixture.rounds[name], mixture, processor, generator, _flat)))
     validation = [example for name in SCORED_ON for example in load_examples(name, "validation")]
-    return DatasetDict(train=to_dataset(train, POLARITIES), validation=to_dataset(validation, POLARITIES))
+    # Batched by characters, Chinese would pad everything beside it.
+    lengths = list(map(len, processor.tokenizer([example.text for example in train])["input_ids"]))
+    rows = to_dataset(train, POLARITIES).add_column("length", lengths)
+    return DatasetDict(train=rows, validation=to_dataset(validation, POLARITIES))
 
 
 def _made_up(
@@ -80,12 +89,17 @@ def _made_up(
 
 
 def _rounds(
-    subject: Subject, rounds: float, mixture: Mixture, processor: AbsaProcessor, generator: random.Random
+    subject: Subject,
+    rounds: float,
+    mixture: Mixture,
+    processor: AbsaProcessor,
+    generator: random.Random,
+    with_trees: Callable[..., list[Example]],
 ) -> Iterator[Example]:
     """Each round words the topics anew, and gives each text other neighbours."""
     drawn = generator.sample(subject.examples, round(min(rounds, 1) * len(subject.examples)))
     examples: list[Example] = []
-    for example in _parsed(drawn, processor):
+    for example in with_trees(drawn, processor):
         segments = processor.segment(replace(example, parse=None))
         examples += cut(example, segments) if len(segments) > 1 else [example]
     things = things_reviewed(subject.examples)
@@ -107,3 +121,10 @@ def _parsed(examples: Sequence[Example], processor: AbsaProcessor) -> list[Examp
     """Once here, and not again in each passage that a text joins."""
     parses = load_parser(processor.settings.parser).parse([example.text for example in examples])
     return [replace(example, parse=parse) for example, parse in zip(examples, parses, strict=True)]
+
+
+def _flat(examples: Sequence[Example], processor: AbsaProcessor | None = None) -> list[Example]:
+    """Only English has a parser, and a tree of one phrase teaches the syntax head nothing."""
+    words = (find_words(example.text) for example in examples)
+    trees = (Parse(offsets, constituents=(Constituent(0, len(offsets), "S"),)) for offsets in words)
+    return [replace(example, parse=tree) for example, tree in zip(examples, trees, strict=True)]

@@ -17,6 +17,7 @@ _PREDICATE = re.compile(
     r" (?:is|are|was|were) (?P<phrase>(?:(?:very|so|really|quite|too|always) )?(?P<word>\w+))"
     r"(?=[.!;]|$|,? (?:but|though|although|and the|and our|and my) |, the )"
 )
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]")
 _LIST_LINK = re.compile(
     r"(?:,|,? and|,? or| &|/| of| on| in| with| for| at) ?(?:the |their |our |my |this )?"
 )
@@ -143,7 +144,7 @@ def _side_by_side(examples: Sequence[Example]) -> Example:
     text, aspects, offsets, phrases = "", [], list[Span](), []
     for example in examples:
         assert example.parse is not None
-        text += (" " if text.endswith((".", "!", "?")) else ". ") if text else ""
+        text += _joint(text)
         aspects += [_moved(aspect, len(text)) for aspect in example.aspects]
         phrases += [
             Constituent(a + len(offsets), b + len(offsets), c) for a, b, c in example.parse.constituents
@@ -152,6 +153,13 @@ def _side_by_side(examples: Sequence[Example]) -> Example:
         text += example.text
     parse = Parse(tuple(offsets), constituents=tuple(phrases))
     return replace(examples[0], text=text, aspects=tuple(aspects), parse=parse)
+
+
+def _joint(text: str) -> str:
+    """What stands between a text and the next sentence."""
+    if not text or text.endswith(("。", "！", "？")):
+        return ""
+    return " " if text.endswith((".", "!", "?", "؟")) else "。" if _UNSPACED.match(text[-1]) else ". "
 
 
 def cut(example: Example, segments: Sequence[Segment]) -> Iterator[Example]:

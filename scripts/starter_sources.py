@@ -15,6 +15,7 @@ from hf_absa.data import BENCHMARKS, fetch, load_absa
 from hf_absa.io.downloads import pinned_files
 from hf_absa.training.evaluation import load_examples
 
+FOLDER = Path(__file__).parents[1] / "hub_configs" / "starter"
 SCORED_ON = ("rest14", "lap14", "rest16", "mams")
 OPEN_DOMAIN = ("device", "service")
 # Their aspects and opinion phrases end by other rules than the starter's, so they teach topics and labels.
@@ -25,7 +26,7 @@ _WITH_TOPICS = {
     "groceries": ["oats/amazon_ff/quads/train.txt"],
 }
 HARD_SENTENCES = Path(__file__).parents[1] / "tests" / "files" / "hard_sentences.jsonl"
-_HELD_OUT = re.compile(r"open_domain/|m_absa/|(dmaste|memd|oats|semeval16)/.*(dev|test)", re.IGNORECASE)
+_HELD_OUT = re.compile(r"open_domain/|(m_absa|dmaste|memd|oats|semeval16)/.*(dev|test)", re.IGNORECASE)
 
 
 def text_key(text: str) -> str:
@@ -79,11 +80,9 @@ def read_sources(folder: Path, unseen: Unseen) -> dict[str, list[Subject]]:
     sources = {name: plain(load_examples(name, "train"), "aspects") for name in ("rest14", "lap14")}
     # MAMS marks nearly every noun, and Twitter one name in a text.
     sources |= {name: plain(load_examples(name, "train")) for name in ("mams", "twitter")}
-    cuts = yaml.safe_load((folder / "topics.yaml").read_text("utf-8"))
     for name, files in _WITH_TOPICS.items():
         examples = [e for file in files for e in unseen(_with_topics(fetch(file)), oats="oats" in file)]
-        count = len(cuts[name])
-        sources[name] = [_merged(examples[at::count], lines) for at, lines in enumerate(cuts[name])]
+        sources[name] = by_topic(examples, name, frozenset({"implicit", "topics"}))
     sources["rest16"] = plain(load_examples("rest16", "train"), "aspects")
     sources["dmaste"] = [_dmaste(file, unseen) for file in sorted(folder.glob("dmaste_topics/*.txt"))]
     sources["amazon"] = [_amazon(file, unseen) for file in sorted(folder.glob("amazon_labels/*.txt"))]
@@ -95,7 +94,13 @@ def read_sources(folder: Path, unseen: Unseen) -> dict[str, list[Subject]]:
     return sources
 
 
-def _merged(examples: list[Example], lines: list[str]) -> Subject:
+def by_topic(examples: list[Example], corpus: str, teaches: frozenset[str]) -> list[Subject]:
+    """The texts, shared out among the ways in which `topics.yaml` cuts the corpus's categories."""
+    cuts = yaml.safe_load((FOLDER / "topics.yaml").read_text("utf-8"))[corpus]
+    return [_merged(examples[at :: len(cuts)], lines, teaches) for at, lines in enumerate(cuts)]
+
+
+def _merged(examples: list[Example], lines: list[str], teaches: frozenset[str]) -> Subject:
     """A result whose category no topic holds leaves its text's topics unknown."""
     parts = [[part.strip() for part in line.split("|")] for line in lines]
     topics = {names: Topic(tuple(names.split(", ")), about) for names, about, _ in parts}
@@ -108,7 +113,7 @@ def _merged(examples: list[Example], lines: list[str]) -> Subject:
         found = [(aspect, keys(aspect.topic)) for aspect in example.aspects]
         is_known = all(own for _, own in found)
         aspects = (replace(aspect, topic=key) for aspect, own in found for key in own or [""])
-        marks = example.complete & {"implicit", "topics"}
+        marks = example.complete & teaches
         return Example(example.text, tuple(dict.fromkeys(aspects)), None, marks, tuple(topics) * is_known)
 
     return Subject(topics, list(map(merged, examples)))

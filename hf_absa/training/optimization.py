@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from ..core import AbsaError
+
 _LAYER = re.compile(r"\.layers?\.(\d+)\.")
 _HEAD_LEARNING_RATE = 5e-4
 
@@ -19,14 +21,27 @@ def parameter_groups(trainer: Any) -> list[dict[str, Any]]:
     heads, decayed = set(model.head_parameters()), set(trainer.get_decay_parameter_names(model))
     groups: dict[tuple[bool, float, float], list[Any]] = {}
     for name, weight in model.named_parameters():
-        height = int(layer[1]) + 1 if (layer := _LAYER.search(name)) else depth * ("final_norm" in name)
         key = (False, head_rate, 0.0)
         if weight not in heads:
             decay = trainer.args.weight_decay if name in decayed else 0.0
-            key = (True, rate * trainer.layer_decay ** (depth - height), decay)
+            key = (True, rate * trainer.layer_decay ** (depth - _height(name, depth)), decay)
         if weight.requires_grad:
             groups.setdefault(key, []).append(weight)
     return [
         {"params": groups[key], "lr": key[1], "weight_decay": trainer.adam_l2 or key[2]}
         for key in sorted(groups, reverse=True)
     ]
+
+
+def freeze_layers(encoder: Any, count: int) -> None:
+    """The embeddings too, so that the backward pass stops above them."""
+    if not 0 < count <= (depth := getattr(encoder.config, "num_hidden_layers", 0)):
+        raise AbsaError(f"Expected frozen_layers from 0 to the encoder's {depth}, received {count}.")
+    for name, weight in encoder.named_parameters(prefix="encoder"):
+        if _height(name, depth) <= count:
+            weight.requires_grad_(False)
+
+
+def _height(name: str, depth: int) -> int:
+    """0 for the embeddings, and `depth` for the top layer."""
+    return int(layer[1]) + 1 if (layer := _LAYER.search(name)) else depth * ("final_norm" in name)

@@ -37,6 +37,7 @@ class RunOptions:
     adam_l2: float = option("Use Adam with this L2 term on every weight, in place of AdamW's decay.", 0.0)
     lora_rank: int | None = option("Adapt the encoder with LoRA of this rank. It needs the peft extra.")
     freeze_embeddings: bool = option("Leave the encoder's word embeddings as they are.", False)
+    frozen_layers: int = option("Leave the embeddings and this many of the lowest layers as they are.", 0)
     encoder_dropout: float | None = option("In place of the encoder's own rates. 0 is faster on a CPU.")
     patience: int | None = option("Stop after this many evaluations without progress.")
     join_clauses: float = option("Add this share of texts made by joining two of opposite polarity.", 0.0)

@@ -24,6 +24,7 @@ from ..models.architectures import Architecture, find_architecture
 from ..models.base import AbsaModel, AbsaProcessor
 from .arguments import LEAST_TEXTS_TO_CHOOSE_ON, make_arguments, with_defaults
 from .augmentation import join_clauses, split_clauses
+from .optimization import freeze_layers
 from .recipe import RunOptions, check_names, names, select
 from .tasks import check_data, task_settings
 from .trainer import fit_to_data, main_measure
@@ -65,6 +66,8 @@ def run_recipe(recipe: Mapping[str, Any], data: DatasetDict | None = None) -> Yo
             ]
         if run.freeze_embeddings:
             model.get_input_embeddings().requires_grad_(False)
+        if run.frozen_layers:
+            freeze_layers(model.encoder, run.frozen_layers)
         if run.encoder_dropout is not None:
             set_dropout(model.encoder, run.encoder_dropout)
         if run.lora_rank:

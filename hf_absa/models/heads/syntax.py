@@ -27,8 +27,11 @@ class Syntax(Head):
         return GapDepths(hidden_size)
 
     def targets(self, item: Pass, lexicon: Lexicon) -> np.ndarray | None:
-        parse = item.segment.parse
-        return None if parse is None else np.array([*gap_depths(parse, item.words)[:-1], IGNORE_INDEX])
+        """A tree with no inner phrase, as in a language that has no parser, teaches nothing."""
+        if (parse := item.segment.parse) is None:
+            return None
+        depths = np.array([*gap_depths(parse, item.words)[:-1], IGNORE_INDEX])
+        return depths if len(set(depths[:-1])) > 1 else np.full_like(depths, IGNORE_INDEX)
 
     def loss(self, scores: Tensor, targets: Tensor) -> Term:
         return syntax_loss(scores, targets)
