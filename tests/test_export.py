@@ -5,10 +5,14 @@ from itertools import chain
 
 import onnx
 import pytest
+import torch
+from freeze_formats import FROZEN
 
-from hf_absa import AbsaError, load_exported
+from hf_absa import AbsaError, analyze, load_exported
 from hf_absa.cli import main
+from hf_absa.inference import loading
 from hf_absa.inference.export import export_model, writing
+from hf_absa.inference.loading import load_predictor
 from tests import tiny
 
 INPUTS = [*tiny.ROWS, {"text": "and then " * 200 + "great tea", "aspects": ["tea", "wifi"]}]
@@ -33,12 +37,21 @@ def test_an_export_answers_as_the_original_does(exported, load_pipeline, variant
     inputs = INPUTS + tiny.TEXTS * original.extracts
     for batch_size in (1, 32):
         assert served(inputs, batch_size=batch_size) == close_to(original(inputs), 1e-4)
-    assert not list(exported(variant).glob("*.safetensors"))
+    assert not (exported(variant) / "model.safetensors").exists()
+
+
+@pytest.mark.parametrize("name", ["one-pass", "pair"])
+def test_an_export_of_the_first_release_answers_as_its_checkpoint_does(name):
+    original, served = (
+        load_predictor(FROZEN / "v1/checkpoints" / name),
+        load_exported(FROZEN / "v1/exports" / name),
+    )
+    inputs = INPUTS + tiny.TEXTS * original.extracts
+    assert served(inputs) == close_to(original(inputs), 1e-4)
 
 
 @pytest.mark.parametrize("name", ["one-pass", "pcb-gcn", "pair"])
-def test_int8(load_pipeline, name, tmp_path, monkeypatch):
-    monkeypatch.setattr(writing, "_LEAST_QUANTISED_BYTES", 8192)
+def test_int8(load_pipeline, name, tmp_path):
     export_model(load_pipeline(name), tmp_path, int8=True)
     kinds = {weight.data_type for weight in onnx.load(tmp_path / "encoder.onnx").graph.initializer}
     assert kinds & {onnx.TensorProto.INT8, onnx.TensorProto.UINT8}
@@ -61,14 +74,10 @@ def test_the_commands_write_and_take_an_export(one_pass_checkpoint, tmp_path, ca
 
 
 def test_an_export_that_differs_is_not_kept(load_pipeline, tmp_path, monkeypatch):
-    def spoil(file, config):
-        model = onnx.load(file)
-        for weight in model.graph.initializer:
-            if weight.data_type == onnx.TensorProto.FLOAT:
-                weight.raw_data = bytes(len(weight.raw_data))
-        onnx.save(model, file)
+    def spoil(weights, file, save=writing.save_file):
+        save({name: -weight for name, weight in weights.items()}, file)
 
-    monkeypatch.setattr(writing, "_fuse", spoil)
+    monkeypatch.setattr(writing, "save_file", spoil)
     with pytest.raises(AbsaError, match="differ from the original's"):
         export_model(load_pipeline("pair"), tmp_path)
     assert list(tmp_path.iterdir()) == []
@@ -79,10 +88,11 @@ def test_a_folder_with_other_files_is_left_alone(load_pipeline, checkpoint):
         export_model(load_pipeline("pair"), checkpoint("pair"))
 
 
-def test_a_damaged_export_is_refused(exported, checkpoint, tmp_path):
+@pytest.mark.parametrize("name", ["encoder.onnx", "encoder.onnx.data", "heads.safetensors"])
+def test_a_damaged_export_is_refused(exported, checkpoint, tmp_path, name):
     folder = shutil.copytree(exported("pair"), tmp_path / "copy")
-    (folder / "encoder.onnx").write_bytes((folder / "encoder.onnx").read_bytes()[:1000])
-    with pytest.raises(AbsaError, match=r"encoder\.onnx is missing, truncated"):
+    (folder / name).write_bytes((folder / name).read_bytes()[:300])
+    with pytest.raises(AbsaError, match=f"{name.removesuffix('.data')} is missing, truncated"):
         load_exported(folder)
     with pytest.raises(AbsaError, match="hf-absa export"):
         load_exported(checkpoint("pair"))
@@ -93,3 +103,72 @@ def test_a_missing_runtime_names_the_extra(exported, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(AbsaError, match="'onnx' extra"):
         load_exported(folder)
+
+
+@pytest.fixture
+def fast_cache(tmp_path, monkeypatch):
+    (folder := tmp_path / "cache").mkdir()
+    monkeypatch.setattr(loading, "cached_assets_path", lambda *_: folder)
+    return folder
+
+
+def test_fast_scores_depend_on_neither_the_batch_nor_the_threads(checkpoint, fast_cache):
+    absa, texts = load_predictor(checkpoint("all-heads"), fast=True), [row["text"] for row in INPUTS]
+    rows = [{"text": row["text"], "aspects": row["aspects"][:1]} for row in INPUTS]
+    alone, usual = [absa(row) for row in rows], torch.get_num_threads()
+    assert absa.is_int8 and absa(rows) == close_to(alone, 2e-6)
+    torch.set_num_threads(3)
+    try:
+        assert absa(rows[::-1], batch_size=5)[::-1] == close_to(alone, 2e-6)
+        assert absa(texts) == close_to([absa(text) for text in texts], 2e-6)
+        assert torch.get_num_threads() == 3
+    finally:
+        torch.set_num_threads(usual)
+
+
+def test_fast_exports_once_and_again_when_the_checkpoint_changes(
+    one_pass_checkpoint, fast_cache, tmp_path, capsys
+):
+    model, reviews = shutil.copytree(one_pass_checkpoint, tmp_path / "model"), tmp_path / "reviews.txt"
+    reviews.write_text(tiny.TEXTS[0])
+    assert main(["predict", str(reviews), "--model", str(model), "--fast"]) == 0
+    labels = [entry["label"] for entry in json.loads(capsys.readouterr().out)["aspects"]]
+    [graph] = fast_cache.glob("*/encoder.onnx")
+    made = graph.stat().st_mtime_ns
+    assert list(analyze(reviews, model=model, fast=True)["label"]) == labels == ["positive", "negative"]
+    assert graph.stat().st_mtime_ns == made
+
+    config = json.loads((model / "config.json").read_text())
+    (model / "config.json").write_text(json.dumps(config | {"score_temperature": 1e6}))
+    assert max(analyze(reviews, model=model, fast=True)["score"]) < 0.34
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--dtype", "bfloat16"], "cannot go with"),
+        (["--device", "cuda"], "cannot go with"),
+        ([], "'onnx' extra"),
+    ],
+)
+def test_fast_says_what_it_needs(flags, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    (tmp_path / "reviews.txt").write_text(tiny.TEXTS[0])
+    assert main(["predict", str(tmp_path / "reviews.txt"), "--fast", *flags]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_fast_refuses_a_float_export(exported):
+    with pytest.raises(AbsaError, match="float32 export"):
+        analyze(tiny.TEXTS, model=exported("pair"), fast=True)
+
+
+def test_the_job_suggests_fast_for_many_reviews(load_pipeline, exported, caplog):
+    caplog.set_level("INFO", "hf_absa.analysis")
+    for model, rows, times in (
+        (load_pipeline("one-pass"), 10, 0),
+        (exported("one-pass"), 2000, 0),
+        (load_pipeline("one-pass"), 2000, 1),
+    ):
+        analyze(["Good tea."] * rows, model=model, progress=False)
+        assert caplog.text.count("--fast") == times

@@ -13,7 +13,7 @@ from transformers import pipeline
 import hf_absa
 from hf_absa import AbsaError
 from hf_absa.inference import starter_model
-from hf_absa.inference.starter_model import PACKED, packing
+from hf_absa.inference.starter_model import STARTERS, packing
 
 
 def test_the_starter_reads_once_and_needs_no_parser(monkeypatch):
@@ -46,8 +46,9 @@ def test_it_is_the_pipelines_default():
     assert pipeline("aspect-sentiment").model.name_or_path == hf_absa.starter()
 
 
-def test_the_package_holds_under_20_megabytes():
-    assert 1e6 < sum(file.stat().st_size for file in PACKED.iterdir()) < 20e6
+@pytest.mark.parametrize("name", STARTERS)
+def test_the_package_holds_under_25_megabytes_of_each(name):
+    assert 1e6 < sum(file.stat().st_size for file in STARTERS[name].packed.iterdir()) < 25e6
 
 
 def test_packing_loses_little_and_checks_the_base(encoders, one_pass_checkpoint, tmp_path):

@@ -24,12 +24,12 @@ def analyze(
 
     Args:
         source: A pandas frame, a `datasets.Dataset`, a list of texts or records, or a file.
-        model: "starter", a checkpoint's or an export's folder, a Hub id, or a loaded pipeline.
+        model: "starter", "starter-multilingual", a checkpoint's or an export's folder, a Hub id or a pipeline.
         output: A CSV, TSV, XLSX, JSON Lines or Parquet file for the results.
         report: An HTML file for the report.
         aspects: Terms, a mapping of topics to terms, or a file of topics. By default the source's own
             aspects are used, or else the model finds them.
-        **options: The command's other flags, such as `topics`, `implicit`, `text_column` and `split_by`.
+        **options: The command's other flags, such as `topics`, `fast`, `text_column` and `split_by`.
 
     Returns:
         The source's columns and the results, a row per aspect: a Dataset for a Dataset, and otherwise a

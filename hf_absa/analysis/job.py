@@ -34,6 +34,7 @@ logger = logging.getLogger(__name__)
 
 Collect = Callable[[Layout, list[Result]], None]
 _ALONE = Ranks()
+_MANY_ROWS = 2000
 
 
 def run_job(
@@ -111,6 +112,8 @@ def run_job(
             return summary
 
         logger.info("%s", reviews.describe(found.rows))
+        if found.rows >= _MANY_ROWS and _could_be_faster(predictor):
+            logger.info("With this many reviews, try --fast: it takes about half as long, or less.")
         summary.could_sort = not (topics or terms) and getattr(predictor, "takes_any_topic", False)
         has = {
             "topic": bool(topics) or any(term.topic for term in terms or ()),
@@ -171,8 +174,14 @@ def _write_meta(
 def _load_model(options: Options, ranks: Ranks) -> Any:
     from ..inference.loading import load_predictor  # It takes seconds, so the input is checked first.
 
-    device = ranks.device if options.device is None else options.device
-    return load_predictor(options.model, device=device, batch_size=options.batch_size, dtype=options.dtype)
+    device = ranks.device if options.device is None and not options.fast else options.device
+    return load_predictor(
+        options.model, device=device, batch_size=options.batch_size, dtype=options.dtype, fast=options.fast
+    )
+
+
+def _could_be_faster(predictor: Any) -> bool:
+    return str(getattr(predictor, "device", "")) == "cpu" and not hasattr(predictor, "is_int8")
 
 
 def _short_name(model: Any) -> str:

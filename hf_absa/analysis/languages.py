@@ -40,8 +40,9 @@ class Foreign:
 
     def __str__(self) -> str:
         listed = ", ".join(f"{code} {count:,}" for code, count in self.counts.most_common(_LISTED))
+        flag = "--model starter-multilingual" if len(self.covered) == 1 else "a --model of their language"
         return (
             f"Reviews in a language that the model does not know: {self.counts.total():,} "
             f"({listed}{', and more' * (len(self.counts) > _LISTED)}). The counts above include them, and a "
-            "report leaves them out. For those, name a model of their language with --model."
+            f"report leaves them out. For those, use {flag}."
         )

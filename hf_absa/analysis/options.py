@@ -47,6 +47,7 @@ class Options:
     output_format: str | None = None
     wide: bool = False
     decimal_comma: bool = False
+    fast: bool = False
     device: str | int | None = None
     dtype: str | None = None
     batch_size: int | None = None

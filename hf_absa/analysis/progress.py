@@ -32,6 +32,7 @@ def scored_chunks(
         from ..inference.loading import model_fingerprint
 
         details = [repr(scorer.topics), scorer.implicit, scorer.per_opinion] if options.is_detailed else []
+        details += ["fast"] if options.fast else []
         settings = {
             "program": _JOURNAL_FORMAT,
             "model": model_fingerprint(options.model),

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.cluster.hierarchy import cut_tree, linkage
 from scipy.special import expit, logit
 
 from ..text.markup import PlainText
@@ -103,6 +102,8 @@ def _common_terms(answers: Sequence[Sequence[dict[str, Any]]]) -> list[str]:
 
 def _alike(scores: np.ndarray) -> list[list[int]]:
     """The columns of `[results, candidates]`, in groups that mean the same."""
+    from scipy.cluster.hierarchy import cut_tree, linkage  # Slow to import, and most jobs never need it.
+
     if scores.shape[1] < 2 or not len(scores):
         return [[column] for column in range(scores.shape[1])]
     # Beside the best candidate, a broad one that also fits ("comfort" for legroom) counts for little.

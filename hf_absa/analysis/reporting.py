@@ -12,7 +12,6 @@ from ..io.files import File, listed_files
 from ..io.results import result_columns
 from ..io.tables import Table, column_key
 from ..text.mentions import fold
-from .accuracy import Accuracy
 from .languages import is_foreign, language_cell, review_language
 from .options import Options, listed
 from .report import Columns, Report
@@ -43,7 +42,11 @@ def write_report(
     settings = Options(report=output, **options)
     sheets = listed_files(checked)
     refuse_overwriting([*files, *sheets], {"--output": output})
-    accuracy = Accuracy(sheets) if sheets else None
+    accuracy = None
+    if sheets:
+        from .accuracy import Accuracy  # It brings `datasets`, which is slow to import.
+
+        accuracy = Accuracy(sheets)
     if not files or len({Path(file).resolve() for file in files}) < len(files):
         raise AbsaError("Name each file of results once.")
     columns, report, summary = Columns(settings), Report(), Summary(None, is_detailed=True)

@@ -1,6 +1,8 @@
 """The `hf-absa` command. Each subcommand's module gives `HELP`, `add_arguments` and `run`."""
 
 import argparse
+import atexit
+import gc
 import io
 import logging
 import os
@@ -26,6 +28,10 @@ _COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. A user's mistake gives one message and the status 2."""
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:
+        # Importing torch and transformers makes a million objects, which the collector would walk many times.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     parser = argparse.ArgumentParser(prog="hf-absa", description="Aspect-based sentiment analysis.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {metadata.version('hf_absa')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")

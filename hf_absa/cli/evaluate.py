@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--batch_size", type=int, help="The most sequences in one batch.")
     parser.add_argument("--device", help="Such as cpu or cuda:1.")
     parser.add_argument("--dtype", help="float32 (the default), float16 or bfloat16.")
+    parser.add_argument("--fast", action="store_true", default=None, help="Run in int8, as predict can.")
     add_flags(parser, "reading the data", ReadOptions)
 
 
@@ -58,7 +59,7 @@ def _score_model(args: argparse.Namespace) -> None:
     if args.errors and Path(args.errors).resolve() == Path(args.dataset).resolve():
         raise AbsaError(f"--errors would overwrite the dataset, {args.dataset}.")
     examples = load_examples(args.dataset, args.split, **select(vars(args), names(ReadOptions)))
-    running = select(vars(args), ["device", "batch_size", "dtype"])
+    running = select(vars(args), ["device", "batch_size", "dtype", "fast"])
     predictor = load_predictor(args.model, **running)
     scores, results = score_task(predictor, examples, getattr(args, "task", None))
     examples = [example.named_only() for example in examples]

@@ -16,7 +16,8 @@ HELP = "Find the aspects in a file of reviews, with their sentiment, and write r
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help="CSV, XLSX, JSON, Parquet or text; - for standard input")
-    add("--model", default="starter", help="a checkpoint, an export or a Hub id (default: starter)")
+    add("--model", default="starter",
+        help="starter (the default), starter-multilingual, a checkpoint, an export or a Hub id")  # fmt: skip
     add("-o", "--output", default="-", metavar="FILE",
         help="results as .csv, .tsv, .xlsx, .jsonl or .parquet (default: JSON Lines on stdout)")  # fmt: skip
     add("--report", metavar="FILE.html", help="also write a self-contained report")
@@ -52,7 +53,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_report_flags(parser.add_argument_group("the report").add_argument)
 
     add = parser.add_argument_group("running").add_argument
-    add("--device", help="such as cpu or cuda:0 (default: a GPU if there is one)")
+    add("--fast", action="store_true", help="run in int8 on the CPU; needs the onnx extra")
+    add("--device", help="such as cpu, mps or cuda:0 (default: a GPU if there is one)")
     add("--dtype", help="float16 or bfloat16, which are faster on a GPU (default: float32)")
     add("--batch-size", type=int, metavar="N", help="the most sentences that the model reads at once")
     add("--quiet", dest="progress", action="store_false", help="show no progress and no summary")

@@ -1,6 +1,7 @@
 """From whatever names a model to something that predicts."""
 
 import hashlib
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -8,25 +9,30 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from huggingface_hub import cached_assets_path
 from transformers import AutoConfig
 from transformers.utils import cached_file
 
-from ..core import AbsaError
+from ..core import AbsaError, import_extra
+from ..io.cache import cache_key, cached_folder
 from ..models.architectures import find_architecture
 from ..models.base import AbsaConfig
 from ..models.base.configuration import check_choice
 from ..models.base.progress import without_weight_bars
-from .export import ExportedPipeline, is_exported, load_exported
+from .export import ExportedPipeline, export_model, is_exported, load_exported
 from .pipeline import TASK, AspectSentimentPipeline
 from .starter_model import starter
+
+logger = logging.getLogger(__name__)
 
 Model = str | PathLike[str]
 
 
 def resolve_model(model: Model) -> str:
-    """`starter` is the package's own, unless there is a checkpoint of that name here."""
+    """`starter` and `starter-multilingual` are the package's own, unless a checkpoint here has that name."""
     name = str(model)
-    return starter() if name == "starter" and not Path(name, "config.json").is_file() else name
+    own = {"starter": "english", "starter-multilingual": "multilingual"}.get(name)
+    return starter(own) if own and not Path(name, "config.json").is_file() else name
 
 
 @contextmanager
@@ -52,9 +58,20 @@ def load_config(model: Model) -> AbsaConfig:
 
 
 def load_predictor(
-    model: Any, *, device: Any = None, batch_size: int | None = None, dtype: str | None = None
+    model: Any,
+    *,
+    device: Any = None,
+    batch_size: int | None = None,
+    dtype: str | None = None,
+    fast: bool = False,
 ) -> Any:
-    """A pipeline for a folder, a Hub id, `starter` or an export."""
+    """A pipeline for a folder, a Hub id, `starter` or an export. `fast` runs its encoder in int8."""
+    if fast:
+        if dtype is not None or str(device or "cpu") != "cpu":
+            raise AbsaError(
+                "--fast runs in int8 on the CPU, so it cannot go with --dtype or another --device."
+            )
+        return _load_fast(model, batch_size)
     if callable(model):
         return model
     name = resolve_model(model)
@@ -71,6 +88,23 @@ def load_predictor(
     return AspectSentimentPipeline(
         loaded, processor=processor, task=TASK, device=device, batch_size=batch_size
     )
+
+
+def _load_fast(model: Any, batch_size: int | None) -> AspectSentimentPipeline:
+    import_extra("onnxruntime", extra="onnx")
+    if isinstance(model, ExportedPipeline) or (not callable(model) and is_exported(model)):
+        if not (exported := load_predictor(model, batch_size=batch_size)).is_int8:
+            raise AbsaError("This model is a float32 export. Give --fast the checkpoint that it came from.")
+        return exported
+    if not callable(model):
+        load_config(model)  # Its refusals say more than a fingerprint's.
+
+    def export(folder: Path) -> None:
+        logger.warning("Preparing the model for --fast. This happens once, and takes a moment.")
+        export_model(load_predictor(model, device="cpu"), folder, int8=True)
+
+    folder = cached_assets_path("hf_absa", "fast") / cache_key(model_fingerprint(model))
+    return load_exported(cached_folder(folder, export), batch_size=batch_size)
 
 
 def _checked_device(name: Any) -> torch.device | None:
@@ -94,7 +128,7 @@ def model_fingerprint(model: Any) -> str:
     if not Path(name).is_dir():
         return folder.name  # A snapshot of the Hub is named by its commit.
     for file in sorted(folder.iterdir()):
-        if file.suffix in {".json", ".safetensors", ".onnx"}:
+        if file.suffix in {".json", ".safetensors", ".onnx", ".data", ".md"}:
             with file.open("rb") as stream:
                 digest.update(hashlib.file_digest(stream, "sha256").digest())
     return digest.hexdigest()

@@ -1,7 +1,6 @@
-"""ONNX Runtime in place of a model's layers.
+"""ONNX Runtime in place of a model's encoder.
 
-Each part that has weights becomes an ONNX graph. The model's own `forward` still runs between the
-parts, so building the graph and decoding spans exist only once.
+The model's own `forward` still runs after it, so building the graph and decoding spans exist only once.
 """
 
 from .runtime import ExportedPipeline, is_exported, load_exported

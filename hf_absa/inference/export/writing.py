@@ -1,5 +1,6 @@
 """Export a model, and check the result against the original."""
 
+import gc
 import json
 from itertools import chain
 from os import PathLike
@@ -7,18 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from safetensors.torch import save_file
+
 from ...core import AbsaError, import_extra
 from ...io.destination import writing
 from ...models.base.checkpoint_format import FORMAT_VERSION
 from ..pipeline import AspectSentimentPipeline
-from .runtime import MANIFEST, ExportedPipeline, is_exported, load_exported, weighted_parts
-from .tracing import Call, recording, trace
+from .encoder import write_encoder
+from .runtime import ENCODER, HEADS, MANIFEST, ExportedPipeline, is_exported, load_exported
 
-_TRACED = [
-    ("Thin walls.", ["walls"]),
-    ("The soup was cold, but our waiter and the view made up for it.", ["soup", "waiter", "view"]),
-    ("I like the keyboard more than the screen.", ["keyboard", "screen"]),
-]
 _CHECKED = [
     ("Pizza", ["pizza"]),
     ("Great food but the service was dreadful!", ["food", "service"]),
@@ -29,16 +27,15 @@ _CHECKED = [
         ["check-in", "room", "shower", "pool", "breakfast"],
     ),
 ]
-_TOPICS = ["food", "service", "value for money"]
+_TOPICS = ["service", "value for money"]
 _TOLERANCE = {False: 1e-3, True: 0.1}
-_LEAST_QUANTISED_BYTES = 256 * 1024
 
 
 def export_model(
     original: AspectSentimentPipeline, folder: str | PathLike[str], *, int8: bool = False
 ) -> float:
     """Write `folder`. Returns how far an aspect's scores are from the original's, on average."""
-    for module in ("onnx", "onnxruntime"):
+    for module in ("onnxruntime", "onnx", "onnxscript"):
         import_extra(module, extra="onnx")
     folder = Path(folder)
     if isinstance(original, ExportedPipeline):
@@ -53,8 +50,9 @@ def export_model(
         if not difference <= _TOLERANCE[int8]:
             raise AbsaError(
                 f"The export's scores differ from the original's by {difference:.2g}, and may by "
-                f"{_TOLERANCE[int8]}. Nothing was written.{' Try without --int8.' * int8}"
+                f"{_TOLERANCE[int8]}. Nothing was written.{' Try without --int8 or --fast.' * int8}"
             )
+        gc.collect()  # Windows cannot move the files while the checked copy maps them.
         for earlier in folder.glob("*.onnx"):
             earlier.unlink()
         for file in Path(scratch).iterdir():
@@ -64,76 +62,13 @@ def export_model(
 
 def _write(original: AspectSentimentPipeline, folder: Path, *, int8: bool) -> None:
     model = original.model
-    inputs = [{"text": text, "aspects": aspects} for text, aspects in _TRACED]
-    with recording(model) as calls:
-        for size in range(1, len(inputs) + 1):
-            for opinions in {False, original.gives_opinions}:
-                original(inputs[:size], opinions=opinions)
-            if original.extracts:
-                original([text for text, _ in _TRACED[:size]])
-            if model.config.has_head("topics"):
-                original(inputs[:size], topics=_TOPICS[:size])
-    # A part that only training calls gets no graph.
-    parts: dict[str, list[dict[str, Any]]] = {name: [] for name, _ in weighted_parts(model)}
-    for (name, arguments), recorded in calls.items():
-        graphs = parts[name]
-        file = folder / f"{name}{f'-{len(graphs) + 1}' if graphs else ''}.onnx"
-        if name == "encoder" and hasattr(model.config.encoder_config, "num_attention_heads"):
-            _trace_and_fuse(model.encoder, recorded, file)
-        else:
-            trace(model.get_submodule(name), recorded, file)
-        if int8 and file.stat().st_size >= _LEAST_QUANTISED_BYTES:
-            _quantise(file)
-        graphs.append({"file": file.name, "inputs": arguments})
+    write_encoder(model.encoder, folder / ENCODER, max_tokens=original.processor.max_tokens, int8=int8)
+    heads = {name: weight for name, weight in model.state_dict().items() if not name.startswith("encoder.")}
+    save_file({name: weight.to("cpu", copy=True) for name, weight in heads.items()}, folder / HEADS)
     model.config.save_pretrained(folder)
     original.processor.save_pretrained(folder)
-    manifest = {
-        "format_version": FORMAT_VERSION,
-        "int8": int8,
-        "parts": parts,
-        "languages": original.languages,
-    }
+    manifest = {"format_version": FORMAT_VERSION, "int8": int8, "languages": original.languages}
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
-
-
-def _trace_and_fuse(encoder: Any, calls: list[Call], file: Path) -> None:
-    """ONNX Runtime only recognises attention that is spelt out."""
-    usual = encoder.config._attn_implementation
-    encoder.set_attn_implementation("eager")
-    try:
-        trace(encoder, calls, file)
-    finally:
-        encoder.set_attn_implementation(usual)
-    _fuse(file, encoder.config)
-
-
-def _fuse(file: Path, config: Any) -> None:
-    from onnxruntime.transformers.fusion_options import FusionOptions
-    from onnxruntime.transformers.optimizer import optimize_model
-
-    options = FusionOptions("bert")
-    options.enable_skip_layer_norm = False  # On a CPU it takes five times as long as its parts.
-    fused = optimize_model(
-        str(file), "bert", config.num_attention_heads, config.hidden_size, options, opt_level=0
-    )
-    fused.save_model_to_file(str(file))
-
-
-def _quantise(file: Path) -> None:
-    from onnx import TensorProto
-    from onnxruntime.quantization import quant_pre_process, quantize_dynamic
-
-    # This folds the transposes of shared weights, which would otherwise stay in floating point.
-    quant_pre_process(file, file, skip_symbolic_shape=True)
-    quantize_dynamic(
-        file,
-        file,
-        op_types_to_quantize=["MatMul", "Attention"],
-        per_channel=True,
-        # Seven bits, since full ones overflow on CPUs without VNNI.
-        reduce_range=True,
-        extra_options={"DefaultTensorType": TensorProto.FLOAT},
-    )
 
 
 def _difference(
@@ -143,7 +78,7 @@ def _difference(
     texts = [text for text, _ in _CHECKED] * original.extracts
     gaps = []
     keywords: dict[str, Any] = (
-        {"topics": _TOPICS[1:], "implicit": False} if original.model.config.has_head("topics") else {}
+        {"topics": _TOPICS, "implicit": False} if original.model.config.has_head("topics") else {}
     )
     for batch_size in (1, 32):
         expected, received = (

@@ -1,28 +1,48 @@
-"""The ready checkpoint. The package holds what training added, and the Hub the encoder under it."""
+"""The ready checkpoints. The package holds what training added, and the Hub the encoders under them."""
 
 import hashlib
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from huggingface_hub import cached_assets_path
 
 from ...io.cache import cached_folder
+from ...models.base.configuration import check_choice
 from . import packing
 
-PACKED = Path(__file__).with_name("packed")
-BASE_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-"""The commit of all-MiniLM-L6-v2 that the starter was trained on."""
+
+class Starter(NamedTuple):
+    title: str
+    packed: Path
+    base_revision: str
+    """The commit of the encoder that it was trained on."""
 
 
-def starter() -> str:
-    """The folder of an ordinary checkpoint that finds and classifies aspects in English reviews.
+STARTERS = {
+    "english": Starter(
+        "hf-absa-starter", Path(__file__).with_name("packed"), "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+    ),
+    "multilingual": Starter(
+        "hf-absa-starter-multilingual",
+        Path(__file__).with_name("packed_multilingual"),
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    ),
+}
 
-    The first call downloads all-MiniLM-L6-v2 (90 MB) and builds the folder in the Hugging Face cache.
+
+def starter(name: str = "english") -> str:
+    """The folder of an ordinary checkpoint that finds aspects, opinions and topics in reviews.
+
+    The first call downloads its encoder, 90 MB for `english` and 480 MB for `multilingual`, and builds the
+    folder in the Hugging Face cache.
     """
-    folder = cached_assets_path("hf_absa", "starter", _digest()) / "hf-absa-starter"
-    return str(cached_folder(folder, lambda folder: packing.unpack(PACKED, folder, BASE_REVISION)))
+    check_choice("the starter's name", name, list(STARTERS))
+    title, packed, revision = STARTERS[name]
+    folder = cached_assets_path("hf_absa", "starter", _digest(packed)) / title
+    return str(cached_folder(folder, lambda folder: packing.unpack(packed, folder, revision)))
 
 
 @cache
-def _digest() -> str:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(PACKED.iterdir()))).hexdigest()[:16]
+def _digest(packed: Path) -> str:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(packed.iterdir()))).hexdigest()[:16]

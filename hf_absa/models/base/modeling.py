@@ -229,6 +229,12 @@ def pick(values: Tensor, aspect_index: Tensor) -> Tensor:
     return values[aspect_index[..., 0], aspect_index[..., 1]]
 
 
+def where_used(layer: Callable[[Tensor], Tensor], values: Tensor, used: Tensor) -> Tensor:
+    """`layer(values)`, `[..., size]`, and 0 where not `used`, `[...]`. Most of a batch's slots are padding."""
+    results = layer(values[used])
+    return results.new_zeros(*used.shape, results.shape[-1]).index_put_((used,), results)
+
+
 def mean_state(tokens: Tensor, mask: Tensor) -> Tensor:
     """`[texts, tokens, hidden]` and `[texts, tokens]` to `[texts, hidden]`."""
     return (tokens * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)

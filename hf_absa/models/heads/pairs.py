@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from ...text.lexicon import Lexicon
 from ..base import Pass
-from ..base.modeling import pool_words
+from ..base.modeling import pool_words, where_used
 from ..losses import Term
 from .head import Head, Reading
 from .spans import compact, span_states
@@ -54,12 +54,18 @@ class Pairs(Head):
         rows, columns = (functional.pad(spans, (0, 0, 1, 0)) for spans in (rows, columns))
 
         whole = functional.pad(reading.words.sum(1)[:, None, None], (1, 0))  # [passes, 1, 2]
-        aspects = layers["aspect"](span_states(states, torch.cat([whole, rows[:, 1:]], 1)))[:, :, None]
-        opinions = layers["opinion"](span_states(states, torch.cat([whole, columns[:, 1:]], 1)))[:, None]
+        aspects, opinions = (
+            where_used(layers[name], span_states(states, torch.cat([whole, spans[:, 1:]], 1)), _used(spans))
+            for name, spans in (("aspect", rows), ("opinion", columns))
+        )
+        used = _used(rows)[:, :, None] & _used(columns)[:, None]
+        at, row, column = used.nonzero(as_tuple=True)
+        aspects, opinions = aspects[at, row], opinions[at, column]  # [cells, hidden]
         gaps, places = _between(rows[:, :, None], columns[:, None])
         between = pool_words(states, gaps.flatten(1, 2)).unflatten(1, gaps.shape[1:3])
-        both = layers["pair"](torch.cat([aspects * opinions, between.to(aspects.dtype)], -1))
-        cells = functional.gelu(aspects + opinions + both + layers["place"](places.to(states.dtype)))
+        both = layers["pair"](torch.cat([aspects * opinions, between[used].to(aspects.dtype)], -1))
+        cells = functional.gelu(aspects + opinions + both + layers["place"](places[used].to(states.dtype)))
+        cells = cells.new_zeros(*used.shape, cells.shape[-1]).index_put_((used,), cells)
         dropped = model.dropout(cells)  # [passes, rows, columns, hidden]
         links = layers["link"](dropped).squeeze(-1).float() + _PRIOR
         logits = model.classifier(dropped.flatten(1, 2)).unflatten(1, cells.shape[1:3]).float()

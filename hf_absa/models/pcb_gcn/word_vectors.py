@@ -81,7 +81,7 @@ class WordVectorsModel(PreTrainedModel):
         kept = nn.functional.dropout(ones, self.config.offset_dropout, self.training) > 0
         offsets = self.word_offsets(self.tuned_rows[input_ids] * kept)
         offsets = offsets + self.kind_offsets(self.kinds[input_ids])
-        return (self.embedded(self.vectors[self.rows[input_ids]] + _OFFSET_SCALE * offsets),)
+        return (self.embedded(self.vectors[self.rows[input_ids].long()] + _OFFSET_SCALE * offsets),)
 
     def get_input_embeddings(self) -> nn.Module:
         return self.word_offsets

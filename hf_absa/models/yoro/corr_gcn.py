@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from ..base.modeling import where_used
 from .graph import RELATIONS
 
 
@@ -41,13 +42,17 @@ class CorrGcnLayer(nn.Module):
             to_anchors, to_words: `[passes, relations, slots, words]`.
         """
         passes, relations, slots, _ = to_anchors.shape
-        anchors = one_hot @ states
+        anchors, used = one_hot @ states, one_hot.sum(-1) > 0
         summed = (to_anchors.flatten(1, 2) @ states).reshape(passes, relations, slots, -1)
-        received = torch.stack([linear(summed[:, r]) for r, linear in enumerate(self.relations)]).sum(0)
+        received = where_used(self._receive, summed.transpose(1, 2), used)
         if to_words is None:
             return torch.relu(received + self.loop(anchors))
-        sent = torch.cat([*(linear(anchors) for linear in self.relations), received], dim=1)
+        sent = torch.cat([*(where_used(linear, anchors, used) for linear in self.relations), received], dim=1)
         routes = torch.cat(
             [to_words.flatten(1, 2), one_hot], dim=1
         )  # [passes, (relations + 1) * slots, words]
         return torch.relu(routes.transpose(1, 2) @ sent + self.loop(states))
+
+    def _receive(self, summed: Tensor) -> Tensor:
+        """`[anchors, relations, size]` to `[anchors, size]`."""
+        return torch.stack([linear(summed[:, r]) for r, linear in enumerate(self.relations)]).sum(0)

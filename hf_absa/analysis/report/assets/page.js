@@ -22,7 +22,7 @@ function drawLanguages() {
   const counts = new Map();
   for (const code of data.foreign) counts.set(code, (counts.get(code) ?? 0) + 1);
   const listed = [...counts].sort((a, b) => b[1] - a[1]).map(([code, count]) => `${names.of(code)} ${number(count)}`);
-  byId("languages").textContent = `The model does not know the language of ${plural(data.foreign.length, "review")} (${listed.join(", ")}), so their results cannot be trusted. The figures leave them out, unless you include them.`;
+  byId("languages").textContent = `The model does not know the language of ${plural(data.foreign.length, "review")} (${listed.join(", ")}), so their results cannot be trusted. The figures leave them out, unless you include them. The model starter-multilingual knows more languages than the default one.`;
   byId("languages").hidden = byId("foreign").parentElement.hidden = !data.foreign.length;
 }
 
