@@ -6,7 +6,6 @@ A folder that holds a report already has only that timed. Peak memory is read as
 """
 
 import argparse
-import csv
 import json
 import resource
 import shutil
@@ -17,11 +16,10 @@ from pathlib import Path
 from statistics import median
 
 import pandas as pd
+from amazon_reviews import amazon_reviews
 from machine import describe_machine
 from playwright.sync_api import sync_playwright
 from screenshot_report import OFFLINE
-
-from hf_absa.data import fetch
 
 LIMITS = {"peak_memory_mb": 1500, "report_mb": 5, "open_ms": 2000, "slowest_click_ms": 200}
 _UNTIL_PAINTED = "await new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
@@ -37,14 +35,9 @@ _ACTIONS = {
 }
 
 
-def run_job(folder: Path, model: str) -> dict[str, float]:
-    with (folder / "reviews.csv").open("w", encoding="utf-8", newline="") as stream:
-        writer = csv.writer(stream)
-        writer.writerow(["category", "stars", "review"])
-        for name in ("electronics", "fashion", "home"):
-            lines = fetch(f"unlabelled/{name}.txt").read_text("utf-8").rstrip("\n").split("\n")
-            writer.writerows([name, *map(str.strip, line.split("####", 1))] for line in lines)
-    command = [sys.executable, "-m", "hf_absa", "predict", folder / "reviews.csv", "--model", model]
+def run_job(folder: Path, count: int, flags: list[str]) -> dict[str, float]:
+    amazon_reviews().sample(count, random_state=0).sort_index().to_csv(folder / "reviews.csv", index=False)
+    command = [sys.executable, "-m", "hf_absa", "predict", folder / "reviews.csv", *flags]
     command += ["--topics", "auto", "--output", folder / "results.csv", "--report", folder / "report.html"]
     started = time.perf_counter()
     subprocess.run(list(map(str, command)), check=True)
@@ -84,10 +77,13 @@ def main() -> None:
     )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--model", default="starter")
+    parser.add_argument("--reviews", type=int, default=30_000)
+    parser.add_argument("--fast", action="store_true")
     args = parser.parse_args()
+    flags = ["--model", args.model, *["--fast"] * args.fast]
     args.folder.mkdir(parents=True, exist_ok=True)
     report = args.folder / "report.html"
-    figures = {} if report.exists() else run_job(args.folder, args.model)
+    figures = {} if report.exists() else run_job(args.folder, args.reviews, flags)
     results = pd.read_csv(args.folder / "results.csv", usecols=["row", "label"])
     rounds = [time_page(report, results) for _ in range(3)]
     figures |= {name: round(median(times[name] for times in rounds)) for name in rounds[0]}

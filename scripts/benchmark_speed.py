@@ -8,6 +8,8 @@ untrained heads on the starter's encoder, which is as fast but has no accuracy.
 
 import argparse
 import multiprocessing
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -42,13 +44,9 @@ def _load(contender: Contender) -> tuple[Callable[[Rows], list[str]], Any]:
             return [result["label"] for result in stock(pairs, batch_size=BATCH_SIZE)]
 
         return classify_pairs, stock.model.base_model
-    from hf_absa import load_exported
+    from hf_absa.inference.loading import load_predictor
 
-    absa: Any
-    if contender.kind == "exported":
-        absa = load_exported(contender.folder)
-    else:
-        absa = pipeline("aspect-sentiment", model=contender.folder, device="cpu")  # type: ignore[call-overload]
+    absa = load_predictor(contender.folder, device="cpu", fast=contender.kind == "fast")
 
     def classify(rows: Rows) -> list[str]:
         inputs = [row["text"] for row in rows] if contender.kind == "extracting" else rows
@@ -85,10 +83,29 @@ def _contenders(args: argparse.Namespace, scratch: Path) -> list[Contender]:
     one_pass = args.one_pass or starter()
     contenders.append(Contender("Starter", "pipeline", one_pass))
     contenders.append(Contender("Starter, finding the aspects too", "extracting", one_pass, is_trained=False))
-    for precision in ("fp32", "int8"):
-        export_model(load_predictor(one_pass, device="cpu"), scratch / precision, int8=precision == "int8")
-        contenders.append(Contender(f"Starter, exported, {precision}", "exported", str(scratch / precision)))
+    export_model(load_predictor(one_pass, device="cpu"), scratch / "exported")
+    contenders.append(Contender("Starter, exported in float32", "pipeline", str(scratch / "exported")))
+    for title, folder in (("Starter", one_pass), ("Multilingual starter", starter("multilingual"))):
+        load_predictor(folder, fast=True)  # Start-up is timed with the cache warm.
+        contenders += [Contender(title, "pipeline", folder)] * (folder != one_pass)
+        contenders.append(Contender(f"{title}, `--fast`", "fast", folder))
     return contenders
+
+
+def time_commands(scratch: Path, rounds: int) -> None:
+    """From starting Python to its end, for one review."""
+    (review := scratch / "review.txt").write_text("Great food but the service was dreadful!", "utf-8")
+    stock = (
+        f"from transformers import pipeline; pipeline('text-classification', model='{ENCODER}')('Great food')"
+    )
+    predict = ["-m", "hf_absa", "predict", str(review)]
+    commands = {"Stock pipeline": ["-c", stock], "predict": predict, "predict --fast": [*predict, "--fast"]}
+    times: dict[str, list[float]] = {name: [] for name in commands}
+    for name, words in [*commands.items()] * rounds:
+        started = time.perf_counter()
+        subprocess.run([sys.executable, *words], check=True, capture_output=True)
+        times[name].append(time.perf_counter() - started)
+    print("\nOne review:", ", ".join(f"{name} {median(own):.1f} s" for name, own in times.items()))
 
 
 def measure(contenders: list[Contender], rounds: int) -> None:
@@ -142,3 +159,4 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
         measure(_contenders(arguments, Path(folder)), arguments.rounds)
+        time_commands(Path(folder), arguments.rounds)

@@ -17,6 +17,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 PARSER = "en_core_web_sm"
+MOST_MEGABYTES = 60
 TEXT = "Great food but the service was dreadful!"
 
 
@@ -51,27 +52,44 @@ def check_prediction(command: Path, row: dict[str, Any], *flags: str, folder: Pa
 
 
 def check(requirement: str, *, encoder: str, folder: Path) -> None:
-    python, command = folder / "env/bin/python", folder / "env/bin/hf-absa"
+    programs = folder / "env" / ("Scripts" if sys.platform == "win32" else "bin")
+    python, command = programs / "python", programs / "hf-absa"
     run(sys.executable, "-m", "venv", "env", folder=folder)
     run(python, ROOT / "scripts/install_torch.py", folder=folder)
     run(python, "-m", "pip", "install", "--quiet", requirement, folder=folder)
 
     # The starter goes first, because it must work with no parser model.
-    check_prediction(command, {"text": TEXT}, folder=folder)
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    first = next(
+        line for line in (ROOT / "README.md").read_text("utf-8").splitlines() if line.startswith("hf-absa ")
+    )
+    run(command, *shlex.split(first, comments=True)[1:], folder=folder)
+    if (
+        "topic_score" not in (folder / "results.csv").read_text("utf-8")
+        or not (folder / "report.html").stat().st_size
+    ):
+        sys.exit(f"The README's first command wrote no topics or no report: {first}")
+    check_prediction(command, {"text": TEXT}, "--model", "starter-multilingual", folder=folder)
 
     run(python, ROOT / "scripts/install_spacy_model.py", PARSER, folder=folder)
-    shutil.copy(ROOT / "examples/train.jsonl", folder)
-    flags = ["--architecture", "yoro", "--encoder", encoder, "--dataset", "train.jsonl"]
+    flags = ["--architecture", "yoro", "--encoder", encoder, "--dataset", "examples/train.jsonl"]
     run(command, "train", *flags, "--num_train_epochs", "1", "--output_dir", "model", folder=folder)
     if not (folder / "model/README.md").is_file():
         sys.exit("Training wrote no model card.")
     check_prediction(command, {"text": TEXT, "aspects": ["food"]}, "--model", "model", folder=folder)
+
+    run(python, "-m", "pip", "install", "--quiet", "hf_absa[onnx]", folder=folder)  # As --fast advises.
+    check_prediction(
+        command, {"text": TEXT, "aspects": ["food"]}, "--model", "model", "--fast", folder=folder
+    )
 
 
 def build_wheel(folder: Path) -> str:
     # With neither --sdist nor --wheel, the wheel is built from the sdist, which tests both.
     run(sys.executable, "-m", "build", "--outdir", "dist", ROOT, folder=folder)
     (wheel,) = folder.glob("dist/*.whl")
+    if (megabytes := wheel.stat().st_size / 1e6) >= MOST_MEGABYTES:
+        sys.exit(f"The wheel has {megabytes:.0f} MB, and may have under {MOST_MEGABYTES}.")
     return str(wheel)
 
 

@@ -2,8 +2,6 @@
 
 import platform
 import re
-import resource
-import sys
 from importlib import metadata
 from pathlib import Path
 
@@ -33,6 +31,7 @@ def peak_megabytes() -> float:
     # On Linux, getrusage would count the parent's peak too.
     if status.exists() and (peak := re.search(r"VmHWM:\s*(\d+)", status.read_text("utf-8"))):
         return int(peak.group(1)) * 1024 / 1e6
-    return (
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    )
+    import psutil
+
+    memory = psutil.Process().memory_info()
+    return getattr(memory, "peak_wset", memory.rss) / 1e6  # macOS gives only the present figure.

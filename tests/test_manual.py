@@ -95,7 +95,12 @@ ray.init(address="local", num_cpus=2, num_gpus=0, include_dashboard=False, objec
 
 def test_the_ray_recipe():
     [code] = [code for code in blocks("docs/speed.md", "python") if "import ray" in code]
-    run_with_ray(code)
+    same = """
+texts = [row["text"] for row in reviews.take_all()]
+alone = dict(zip(texts, Analyst()({"text": texts})["aspects"]))
+assert {row["text"]: row["aspects"] for row in results.take_all()} == alone
+"""
+    run_with_ray(code + same)
 
 
 def run_with_ray(code):

@@ -30,5 +30,5 @@ def import_extra(module: str, *, extra: str) -> ModuleType:
     except ImportError as error:
         raise MissingDependencyError(
             f"{module} is not installed. It comes with hf_absa's '{extra}' extra: "
-            f'run pip install ".[{extra}]" in a clone of hf_absa.'
+            f'run pip install "hf_absa[{extra}]"'
         ) from error
