@@ -2,6 +2,8 @@
 
 python scripts/build_starter.py train runs/starter
 python scripts/build_starter.py pack runs/starter     # into the package, with its test scores and its card
+
+Both take --starter multilingual.
 """
 
 import argparse
@@ -11,26 +13,28 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import yaml
+from benchmark_languages import as_written, measure_languages
 from benchmark_starter import measure
 from starter_data import Mixture, build_data
-from starter_sources import SCORED_ON
+from starter_sources import FOLDER, SCORED_ON
+from starter_translations import MULTILINGUAL
 
 from hf_absa import YoroConfig, YoroProcessor
 from hf_absa.cards import CardFacts, write_model_card
 from hf_absa.inference.loading import load_predictor
-from hf_absa.inference.starter_model import PACKED
+from hf_absa.inference.starter_model import STARTERS
 from hf_absa.inference.starter_model.packing import pack, unpack
 from hf_absa.metrics import expected_calibration_error
 from hf_absa.training.evaluation import classify, load_examples, score
 from hf_absa.training.recipe import read_recipe, select
 from hf_absa.training.run import run_recipe
 
-ROOT = Path(__file__).parents[1]
+_FOLDERS = {"english": FOLDER, "multilingual": MULTILINGUAL}
 _MEASURES = {"mams": ["macro_f1"], "arts": ["robustness"]}
 
 
-def train(recipe_file: Path, folder: Path) -> None:
-    recipe = read_recipe(recipe_file)
+def train(name: str, folder: Path) -> None:
+    recipe = read_recipe(_FOLDERS[name] / "recipe.yaml")
     changes, _ = recipe.pop("then"), recipe.pop("packed")
     processor = YoroProcessor.from_encoder(
         recipe["encoder"], **select(recipe, ["whole_text_words", "context_words"])
@@ -61,22 +65,33 @@ def scores_on_test_splits(predictor: Any) -> dict[str, dict[str, float]]:
     return scores | {"pooled test": {"calibration_error": expected_calibration_error(confidences, right)}}
 
 
-def ship(recipe_file: Path, folder: Path, topic_files: list[Path]) -> None:
+def card_text(name: str) -> dict[str, Any]:
+    english, own = (yaml.safe_load((_FOLDERS[n] / "card.yaml").read_text("utf-8")) for n in ("english", name))
+    added = ("data_credit", "data_terms") * (name != "english")
+    return english | own | {key: f"{english[key]} {own[key]}" for key in added}
+
+
+def ship(starter: str, folder: Path, topic_files: list[Path]) -> None:
     """The scores are those of the packed weights, which are what users get."""
-    recipe = read_recipe(recipe_file)
+    recipe, (title, packed, _) = read_recipe(_FOLDERS[starter] / "recipe.yaml"), STARTERS[starter]
     config = YoroConfig.from_pretrained(folder, **recipe.pop("packed"))
     config.save_pretrained(folder)
-    pack(folder, PACKED, recipe["encoder"])
+    pack(folder, packed, recipe["encoder"])
     with TemporaryDirectory() as unpacked:
-        unpack(PACKED, Path(unpacked))
+        unpack(packed, Path(unpacked))
         predictor = load_predictor(unpacked)
         scores = {
             f"{name} (validation)": select(figures, ["topic_f1", "pair_f1", "triplet_f1"])
             for name, figures in measure(predictor, topic_files, None)
         }
         scores |= scores_on_test_splits(predictor)
+        if starter == "multilingual":
+            scores |= dict(
+                sorted([*measure_languages(predictor, topic_files), *as_written(predictor, "test")])
+            )
     print(json.dumps(scores))
     facts = CardFacts(
+        name=title,
         architecture="yoro",
         labels=config.labels,
         base_model=recipe.pop("encoder"),
@@ -86,9 +101,9 @@ def ship(recipe_file: Path, folder: Path, topic_files: list[Path]) -> None:
         finds_implicit=config.finds_implicit,
         settings={name: value for name, value in recipe.items() if name != "architecture"},
         scores={name: {key: round(value, 4) for key, value in row.items()} for name, row in scores.items()},
-        **yaml.safe_load(recipe_file.with_name("card.yaml").read_text("utf-8")),
+        **card_text(starter),
     )
-    write_model_card(PACKED, facts)
+    write_model_card(packed, facts)
 
 
 def main() -> None:
@@ -97,13 +112,13 @@ def main() -> None:
     )
     parser.add_argument("step", choices=["train", "pack"])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--recipe", type=Path, default=ROOT / "hub_configs" / "starter" / "recipe.yaml")
+    parser.add_argument("--starter", choices=list(STARTERS), default="english")
     parser.add_argument("--topics", type=Path, nargs="*", default=[], help="as for benchmark_starter.py")
     args = parser.parse_args()
     if args.step == "train":
-        train(args.recipe, args.folder)
+        train(args.starter, args.folder)
     else:
-        ship(args.recipe, args.folder, args.topics)
+        ship(args.starter, args.folder, args.topics)
 
 
 if __name__ == "__main__":

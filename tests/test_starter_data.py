@@ -1,20 +1,18 @@
 """What the starter is trained on."""
 
 import random
-from pathlib import Path
 
 import pytest
 from starter_made import cut, passages, reworded
 from starter_reviews import read_sentences, read_subject
-from starter_sources import Unseen, read_sources, text_key
+from starter_sources import FOLDER, Unseen, read_sources, text_key
+from starter_translations import TRANSLATED, read_foreign
 
 from hf_absa import YoroProcessor
 from hf_absa.core import Example
 from hf_absa.data import fetch
 from hf_absa.text.parsers import load_parser
 from hf_absa.training.evaluation import load_examples
-
-FOLDER = Path(__file__).parents[1] / "hub_configs" / "starter"
 
 
 def in_words(examples):
@@ -68,7 +66,7 @@ def test_joining_cutting_and_rewording_keep_each_results_words(subject):
 
 def test_the_model_labelled_texts_are_well_formed():
     examples = [e for part in read_sentences(FOLDER / "sentences").values() for e in part]
-    examples += [e for file in FOLDER.glob("reviews/*.txt") for e in read_subject(file).examples]
+    examples += [e for file in FOLDER.rglob("reviews/*.txt") for e in read_subject(file).examples]
     terms = [term for term, *_ in in_words(examples) if term]
     assert len(terms) > 20_000
     assert all(term == term.strip() for term in terms)
@@ -81,3 +79,20 @@ def test_no_source_holds_a_text_that_the_starter_is_scored_on(public_data):
     scored += load_examples(fetch("dmaste/pet/test.txt")) + load_examples(fetch("dmaste/home/dev.txt"))
     assert len(keys) == len(set(keys)) > 50_000
     assert set(keys).isdisjoint(text_key(example.text) for example in scored)
+
+
+def test_no_foreign_source_holds_a_scored_text_or_its_translation(public_data):
+    def lines(name):
+        return [text_key(line.partition("####")[0]) for line in fetch(name).read_text("utf-8").split("\n")]
+
+    sources = read_foreign(Unseen())
+    keys = {text_key(e.text) for subjects in sources.values() for part in subjects for e in part.examples}
+    tested = {text_key(example.text) for example in load_examples("rest15", "test")}
+    places = [at for at, key in enumerate(lines("asqp/rest16/train.txt")) if key in tested]
+    assert len(keys) > 30_000 and len(places) > 400
+    for code in TRANSLATED:
+        translated = lines(f"m_absa/restaurant/{code}/train.txt")
+        # A stock phrase, such as "Highly recommended", is the translation of other lines too.
+        assert not [translated[at] for at in places if translated[at] in keys and len(translated[at]) > 45]
+    scored = [e for code in ("es", "nl") for e in load_examples(f"rest16-{code}", "test")]
+    assert keys.isdisjoint(text_key(example.text) for example in scored)

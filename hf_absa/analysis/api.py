@@ -24,7 +24,7 @@ def analyze(
 
     Args:
         source: A pandas frame, a `datasets.Dataset`, a list of texts or records, or a file.
-        model: "starter", "starter-multilingual", a checkpoint's or an export's folder, a Hub id or a pipeline.
+        model: "starter", "starter-multilingual", a checkpoint's or export's folder, a Hub id or a pipeline.
         output: A CSV, TSV, XLSX, JSON Lines or Parquet file for the results.
         report: An HTML file for the report.
         aspects: Terms, a mapping of topics to terms, or a file of topics. By default the source's own

@@ -1,5 +1,4 @@
 # What the starter's card says beside its settings and scores.
-name: hf-absa-starter
 language: en
 data_name: Public review corpora and model-labelled reviews
 data_credit: >-

@@ -230,7 +230,7 @@ def pick(values: Tensor, aspect_index: Tensor) -> Tensor:
 
 
 def where_used(layer: Callable[[Tensor], Tensor], values: Tensor, used: Tensor) -> Tensor:
-    """`layer(values)`, `[..., size]`, and 0 where not `used`, `[...]`. Most of a batch's slots are padding."""
+    """`layer(values)`, `[..., size]`, and 0 where not `used`, `[...]`. Most slots are padding."""
     results = layer(values[used])
     return results.new_zeros(*used.shape, results.shape[-1]).index_put_((used,), results)
 
