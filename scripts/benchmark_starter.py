@@ -160,8 +160,9 @@ def main() -> None:
     parser.add_argument("--model", default="starter")
     parser.add_argument("--topics", type=Path, nargs="*", default=[])
     parser.add_argument("--airline", type=Path)
+    parser.add_argument("--fast", action="store_true")
     args = parser.parse_args()
-    for name, figures in measure(load_predictor(args.model), args.topics, args.airline):
+    for name, figures in measure(load_predictor(args.model, fast=args.fast), args.topics, args.airline):
         print(name, {key: round(value, 4) for key, value in figures.items()}, flush=True)
 
 

@@ -76,6 +76,8 @@ def ship(starter: str, folder: Path, topic_files: list[Path]) -> None:
     recipe, (title, packed, _) = read_recipe(_FOLDERS[starter] / "recipe.yaml"), STARTERS[starter]
     config = YoroConfig.from_pretrained(folder, **recipe.pop("packed"))
     config.save_pretrained(folder)
+    if starter == "multilingual":  # Fine-tuning must not read other languages with the English parser.
+        YoroProcessor.from_pretrained(folder, parser="none").save_pretrained(folder)
     pack(folder, packed, recipe["encoder"])
     with TemporaryDirectory() as unpacked:
         unpack(packed, Path(unpacked))

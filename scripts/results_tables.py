@@ -7,7 +7,6 @@ from statistics import mean, stdev
 from typing import Any
 
 from hf_absa.metrics.tuples import MEASURES
-from hf_absa.training.recipe import read_recipe
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "results.md"
@@ -80,17 +79,14 @@ def tuples_table(runs: Runs) -> list[str]:
     return lines
 
 
-def missing_table(runs: Runs) -> list[str]:
-    by_data: dict[str, list[str]] = {}
-    for name in (name for name, own in runs.items() if not own):
-        by_data.setdefault(read_recipe(ROOT / "hub_configs" / name)["dataset"], []).append(f"`{name}`")
-    rows = (f"| {dataset} | {', '.join(names)} |" for dataset, names in sorted(by_data.items()))
-    return ["| Data | Recipes |", "| --- | --- |", *rows]
-
-
 def updated_page() -> str:
     runs = load_runs()
-    tables = {"scores": scores_table(runs), "tuples": tuples_table(runs), "missing": missing_table(runs)}
+    # A variant's name goes on from that of the recipe that it changes.
+    variants = {
+        name: own for name, own in runs.items() if any(name.startswith(f"{n}-") for n in runs if runs[n])
+    }
+    main = {name: own for name, own in runs.items() if name not in variants}
+    tables = {"scores": scores_table(main), "variants": scores_table(variants), "tuples": tuples_table(runs)}
     return _TABLE.sub(lambda m: m[1] + "\n".join(tables[m[2]]) + "\n" + m[3], PAGE.read_text("utf-8"))
 
 

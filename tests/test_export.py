@@ -12,6 +12,7 @@ from hf_absa import AbsaError, analyze, load_exported
 from hf_absa.cli import main
 from hf_absa.inference import loading
 from hf_absa.inference.export import export_model, writing
+from hf_absa.inference.export.quantising import Int8Linear
 from hf_absa.inference.loading import load_predictor
 from tests import tiny
 
@@ -37,6 +38,7 @@ def test_an_export_answers_as_the_original_does(exported, load_pipeline, variant
     inputs = INPUTS + tiny.TEXTS * original.extracts
     for batch_size in (1, 32):
         assert served(inputs, batch_size=batch_size) == close_to(original(inputs), 1e-4)
+    assert b"site-packages" not in (exported(variant) / "encoder.onnx").read_bytes()
     assert not (exported(variant) / "model.safetensors").exists()
 
 
@@ -172,3 +174,14 @@ def test_the_job_suggests_fast_for_many_reviews(load_pipeline, exported, caplog)
     ):
         analyze(["Good tea."] * rows, model=model, progress=False)
         assert caplog.text.count("--fast") == times
+
+
+def test_int8_weights_cannot_overflow_and_an_outlying_channel_is_damped():
+    torch.manual_seed(0)
+    layer, peaks = torch.nn.Linear(64, 200).requires_grad_(False), torch.tensor([40.0] + [1.0] * 63)
+    made = Int8Linear(layer, peaks)
+    assert 120 < (made.weight[1:].int() + made.weight[:-1]).abs().max() <= 2**15 // 255
+    assert made.damping[0] < 0.1 and made.damping[1:].eq(1).all()
+    torch.testing.assert_close(
+        made.damping[:, None] * made.weight * made.scale, layer.weight.T, atol=0.007, rtol=0
+    )

@@ -12,9 +12,9 @@ import torch
 from torch import Tensor, nn
 
 from ...core import AbsaError, import_extra
+from .quantising import quantise
 
 _OPSET = 23  # The first with attention as one operator.
-_LARGEST_WEIGHT = 63  # Seven bits, since eight overflow on CPUs without VNNI.
 
 
 class OnnxEncoder(nn.Module):
@@ -68,32 +68,32 @@ def open_session(file: Path, *, threads: int) -> Any:
         raise AbsaError(f"{file} is missing, truncated or damaged ({error}).") from None
 
 
-def write_encoder(encoder: Any, file: Path, *, max_tokens: int, int8: bool) -> None:
+def write_encoder(encoder: Any, processor: Any, file: Path, *, int8: bool) -> None:
     """The weights go into a second file, since protobuf holds at most 2 GB."""
-    encoder = deepcopy(encoder).to("cpu", torch.float32).requires_grad_(False)
-    for name, layer in list(encoder.named_modules()) if int8 else ():
-        if isinstance(layer, nn.Linear):
-            encoder.set_submodule(name, _Int8Linear(layer))
+    encoder = deepcopy(encoder).to("cpu", torch.float32).requires_grad_(False).eval()
+    if int8:
+        quantise(encoder, processor)
     names = ["input_ids", "token_type_ids"][: 1 + (getattr(encoder.config, "type_vocab_size", 0) > 1)]
     axes = {1: torch.export.Dim.DYNAMIC}
     logging.getLogger("torch.onnx._internal.exporter._registration").setLevel(logging.ERROR)  # torchvision
     try:
         with warnings.catch_warnings(action="ignore"):
-            torch.onnx.export(
+            program: Any = torch.onnx.export(
                 _States(encoder).eval(),
                 # Long, so that attention within a window is traced with its mask.
-                tuple(torch.ones(1, max_tokens, dtype=torch.int64) for _ in names),
-                file,
+                tuple(torch.ones(1, processor.max_tokens, dtype=torch.int64) for _ in names),
                 input_names=names,
                 dynamic_shapes=[axes] * len(names),
                 opset_version=_OPSET,
-                external_data=True,
                 dynamo=True,
                 verbose=False,
             )
     except torch.onnx.OnnxExporterError as error:
         cause = str(error.__cause__ or error).strip().splitlines()[0]
         raise AbsaError(f"torch cannot export this {encoder.config.model_type} encoder: {cause}") from error
+    for node in program.model.graph.all_nodes():
+        node.metadata_props.clear()  # Stack traces, with the user's paths.
+    program.save(file, external_data=True)
 
 
 class _States(nn.Module):
@@ -104,22 +104,3 @@ class _States(nn.Module):
     def forward(self, input_ids: Tensor, token_type_ids: Tensor | None = None) -> Tensor:
         types = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
         return self.encoder(input_ids=input_ids, **types)[0]
-
-
-class _Int8Linear(nn.Module):
-    """Only for tracing: ONNX Runtime's fused product, with a scale for each output."""
-
-    def __init__(self, layer: nn.Linear) -> None:
-        super().__init__()
-        self.scale = nn.Buffer(layer.weight.abs().amax(1).clamp(min=1e-12) / _LARGEST_WEIGHT)
-        self.weight = nn.Buffer((layer.weight.T / self.scale).round().to(torch.int8).contiguous())
-        self.bias = layer.bias
-
-    def forward(self, states: Tensor) -> Tensor:
-        return torch.onnx.ops.symbolic(
-            "com.microsoft::DynamicQuantizeMatMul",
-            [states, self.weight, self.scale, None, self.bias],
-            dtype=states.dtype,
-            shape=(*states.shape[:-1], len(self.scale)),
-            version=1,
-        )

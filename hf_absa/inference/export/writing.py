@@ -62,7 +62,7 @@ def export_model(
 
 def _write(original: AspectSentimentPipeline, folder: Path, *, int8: bool) -> None:
     model = original.model
-    write_encoder(model.encoder, folder / ENCODER, max_tokens=original.processor.max_tokens, int8=int8)
+    write_encoder(model.encoder, original.processor, folder / ENCODER, int8=int8)
     heads = {name: weight for name, weight in model.state_dict().items() if not name.startswith("encoder.")}
     save_file({name: weight.to("cpu", copy=True) for name, weight in heads.items()}, folder / HEADS)
     model.config.save_pretrained(folder)

@@ -1,13 +1,14 @@
 """Keep what a model knew, by holding it to how it read some model-written reviews of many subjects."""
 
 import random
-from importlib.resources import files
 from itertools import cycle
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+from ...text.samples import sample_reviews
 
 _TEXTS_IN_A_STEP = 4
 _STATES_WEIGHT = 5.0
@@ -19,7 +20,7 @@ class Rehearsal:
 
     @torch.no_grad()
     def __init__(self, model: Any, tokenizer: Any) -> None:
-        texts = sorted(files(__package__).joinpath("rehearsal.txt").read_text("utf-8").splitlines(), key=len)
+        texts = sample_reviews()
         batches = [
             tokenizer(texts[start : start + _TEXTS_IN_A_STEP], padding=True, return_tensors="pt")
             for start in range(0, len(texts), _TEXTS_IN_A_STEP)
