@@ -8,11 +8,14 @@ import random
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
+import regex
 from scipy.special import expit, logit
 
+from ..text.languages import detect_language
 from ..text.markup import PlainText
 from ..text.variants import group_variants
 from .reviews import Review
@@ -27,7 +30,7 @@ _MOST_TERMS = 80
 _LEAST_SHARE = 0.012
 _SAME_MEANING = 0.55
 """The cosine distance between two candidates' scores under which they are one topic."""
-_NAME = re.compile(r"[^\W\d_][\w'&/-]*( [\w'&/-]+){0,2}")
+_NAME = regex.compile(r"\p{L}[\w'&/-]*( [\w'&/-]+){0,2}")  # Its \w holds vowel signs, as in Hindi.
 _QUALITIES = ("comfort", "cleanliness", "speed", "design", "durability")
 """General topics that can follow a thing's name, as in "seat comfort"."""
 
@@ -55,7 +58,10 @@ class Sample:
 
 def propose_topics(predictor: Any, texts: Sequence[str]) -> Topics:
     general = list(dict.fromkeys([OVERALL, *predictor.model.config.topics]))
-    names = list(dict.fromkeys([*general, *_common_terms(predictor(list(texts), topics=general))]))
+    answers = predictor(list(texts), topics=general)
+    native = _common_terms(list(compress(answers, _in_main_language(texts))))
+    common = dict.fromkeys([*native[: _MOST_TERMS // 2], *_common_terms(answers)])
+    names = list(dict.fromkeys([*general, *[*common][:_MOST_TERMS]]))
     entries = [e for found in predictor(list(texts), topics=names, topic_scores=True) for e in found]
     # A topic that stands alone repeats what a synonym among the candidates has taken.
     entries = [entry for entry in entries if entry["aspect"] or entry.get("opinions")] or entries
@@ -71,6 +77,7 @@ def propose_topics(predictor: Any, texts: Sequence[str]) -> Topics:
         # A name should fit, and be a word that the reviews or any analyst would use.
         uses = {names[c]: terms[names[c]] + len(won) * (c < len(general)) for c in groups[at]}
         fits = {names[c]: scores[won, c].sum() * (1 + uses[names[c]]) ** 0.25 for c in groups[at]}
+        fits = {name: fit for name, fit in fits.items() if name in general or name in native} or fits
         name = OVERALL if OVERALL in fits else max(fits, key=fits.__getitem__)
         qualities = {q: scores[won, names.index(q)].sum() for q in _QUALITIES if q in names}
         name = _with_quality(name, terms, qualities, len(won))
@@ -80,6 +87,15 @@ def propose_topics(predictor: Any, texts: Sequence[str]) -> Topics:
         if quality in _QUALITIES and len(topics.described) > FEWEST:
             topics.described.pop(quality, None)
     return topics
+
+
+def _in_main_language(texts: Sequence[str]) -> list[bool]:
+    """The one to name topics in. English counts tenfold, since the model's own topics are English."""
+    languages = list(map(detect_language, texts))
+    counts = Counter(filter(None, languages))
+    main = max(counts, key=lambda code: counts[code] * (10 if code == "en" else 1), default=None)
+    is_mixed = counts[main or ""] < 0.9 * counts.total()
+    return [language == main or not is_mixed for language in languages]
 
 
 def _counted(aspects: Sequence[str | None]) -> Counter[str]:
@@ -96,8 +112,7 @@ def _common_terms(answers: Sequence[Sequence[dict[str, Any]]]) -> list[str]:
     said = [dict.fromkeys((e["aspect"], e["topic"] == OVERALL) for e in entries) for entries in answers]
     terms = _counted([aspect for review in said for aspect, _ in review])
     as_verdicts = _counted([aspect for review in said for aspect, is_verdict in review if is_verdict])
-    common = (term for term, count in terms.most_common() if count > max(1, 2 * as_verdicts[term]))
-    return [*common][:_MOST_TERMS]
+    return [term for term, count in terms.most_common() if count > max(1, 2 * as_verdicts[term])]
 
 
 def _alike(scores: np.ndarray) -> list[list[int]]:

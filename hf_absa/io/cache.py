@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from .destination import writing
 
-REVISION = 3
+REVISION = 4
 """Raise it with any change to the rows that a file gives, or to the parses and graphs that a text gets."""
 
 

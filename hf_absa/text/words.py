@@ -12,7 +12,8 @@ from ..core import Span
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 # The caps keep any one word from filling an encoder's input.
 _WORD = regex.compile(
-    rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]{{0,39}}"
+    r"\p{Katakana}[\p{Katakana}\p{M}ーｰﾞﾟ]{0,39}"  # As in Unicode's word boundaries.
+    rf"|[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]{{0,39}}"
     r"|[^\s\x1c-\x1f\u200b][\p{M}\p{Emoji_Modifier}]{0,7}",
     regex.VERSION1,
 )
@@ -24,6 +25,8 @@ def find_words(text: str) -> tuple[Span, ...]:
 
     >>> find_words("Wi-Fi 很好")
     ((0, 2), (2, 3), (3, 5), (6, 7), (7, 8))
+    >>> find_words("デザートは")
+    ((0, 4), (4, 5))
     """
     return tuple([match.span() for match in (_ASCII_WORD if text.isascii() else _WORD).finditer(text)])
 

@@ -127,3 +127,35 @@ def test_a_words_forms_are_one_aspect(language, forms, other):
 def test_english_reviews_are_hardly_ever_called_foreign(public_data):
     texts = pd.read_csv(public_data / "reviews" / "airline_seats.csv")["content"].dropna()
     assert sum(detect_language(text) not in ("en", None) for text in texts) <= 0.01 * len(texts)
+
+
+def test_the_multilingual_starter_sorts_six_languages_into_the_same_topics(reviews, tmp_path, capsys):
+    results, page = tmp_path / "results.csv", tmp_path / "report.html"
+    assert main(["predict", str(reviews), f"--output={results}"]) == 0
+    assert "does not know: 15" in (said := capsys.readouterr().err) and "--model starter-multilingual" in said
+
+    flags = ["--model=starter-multilingual", "--topics=comida, service, Preis", "--detect-language"]
+    assert main(["predict", str(reviews), *flags, f"--output={results}", f"--report={page}"]) == 0
+    assert "does not know" not in capsys.readouterr().err and not any(figures(page)["reviews"]["foreign"])
+    rows = [row for row in read_csv(results) if row["language"] and row["aspect"]]
+    assert {(row["language"], row["topic"], row["label"]) for row in rows if row["topic"]} == {
+        (code, *pair)
+        for code in REVIEWS
+        if code
+        for pair in (("comida", "positive"), ("service", "negative"))
+    }
+    assert all(row["review"][int(row["start"]) : int(row["end"])] == row["aspect"] for row in rows)
+    assert {"servicio", "Bedienung", "الطعام", "Yemekler", "菜"} <= {row["aspect"] for row in rows}
+
+
+def test_proposed_topics_merge_across_languages():
+    said = {
+        "The {} was really quite disappointing for all of us.": ("service", "food", "music"),
+        "La verdad es que {} nos pareció excelente.": ("el servicio", "la comida", "el vino"),
+        "Leider war {} bei unserem Besuch sehr schlecht.": ("die Bedienung", "das Essen", "der Wein"),
+    }
+    texts = [f"{form.format(word)} {n}" for form, words in said.items() for word in words for n in range(4)]
+    found = analyze(texts, model="starter-multilingual", topics="auto")
+    topics = found.groupby(found["aspect"].str.lower())["topic"].agg(set)
+    assert topics["service"] == topics["servicio"] == topics["bedienung"] == {"service"}
+    assert topics["food"] == topics["comida"] == topics["essen"] == {"food"}

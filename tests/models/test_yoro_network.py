@@ -124,7 +124,8 @@ def test_a_row_can_be_kept_out_of_the_extraction_loss(encoders):
 def test_tags_give_back_their_spans():
     spans = [[(0, 2), (2, 3), (5, 6)], [(1, 4)], []]
     logits = 9.0 * torch.eye(3)[torch.stack([torch.from_numpy(spans_to_tags(row, 6)) for row in spans])]
-    found = tags_to_spans(logits, torch.ones(3, 6, dtype=torch.bool), 0.5).tolist()
+    own_tokens = torch.stack([torch.arange(6), torch.arange(6) + 1], -1).expand(3, 6, 2)
+    found = tags_to_spans(logits, torch.ones(3, 6, dtype=torch.bool), 0.5, own_tokens).tolist()
     assert [[(a, b) for a, b in row if b > a] for row in found] == spans
 
 
@@ -134,3 +135,9 @@ def test_the_syntax_loss_is_least_for_the_parsers_tree():
     assert right.number == 5
     for wrong in ([0.0, 1, 2, 2, 1, 0, 0], [1.0, 0, 2, 3, 1, 0, 0], [1.0, 0, 2, 2, 2, 0, 0]):
         assert syntax_loss(torch.tensor([wrong]), targets, weight=1).total > right.total + 0.2
+
+
+def test_characters_of_one_token_are_one_aspect():
+    beginnings, word_tokens = 9.0 * torch.eye(3)[None, [1, 1, 1]], torch.tensor([[[1, 3], [2, 3], [3, 4]]])
+    found = tags_to_spans(beginnings, torch.ones(1, 3, dtype=torch.bool), 0.5, word_tokens)
+    assert found.tolist() == [[[0, 2], [2, 3]]]

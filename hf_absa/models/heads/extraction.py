@@ -25,7 +25,7 @@ class Extraction(Head):
 
     def targets(self, item: Pass, lexicon: Lexicon) -> np.ndarray:
         (low, high), tags = item.segment.owned, spans_to_tags(item.fields["spans"].tolist(), len(item.words))
-        return np.where([low <= start < high for start, _ in item.words], tags, IGNORE_INDEX)
+        return np.where([low <= start < high for start, _ in item.words], own_tags(tags, item), IGNORE_INDEX)
 
     def is_asked(self, reading: Reading) -> bool:
         return "spans" in reading.heads or bool(
@@ -34,7 +34,10 @@ class Extraction(Head):
 
     def decode(self, scores: Tensor, reading: Reading, config: Any) -> None:
         """What it finds replaces the given aspects or, where those are asked about, stands beside them."""
-        found, length = tags_to_spans(scores, reading.words, config.extraction_threshold), scores.shape[1]
+        found, length = (
+            tags_to_spans(scores, reading.words, config.extraction_threshold, reading.word_tokens),
+            scores.shape[1],
+        )
         reading.fields["found_spans"] = found
         if reading.fields.get("extract"):
             reading.fields["spans"] = reading.output["spans"] = found
@@ -51,17 +54,31 @@ def spans_to_tags(spans: Sequence[Span], length: int) -> np.ndarray:
     return tags
 
 
-def tags_to_spans(logits: Tensor, words: Tensor, threshold: float) -> Tensor:
+def own_tags(tags: np.ndarray, item: Pass) -> np.ndarray:
+    return np.where(shares_token(torch.from_numpy(item.fields["word_tokens"])), IGNORE_INDEX, tags)
+
+
+def shares_token(word_tokens: Tensor) -> Tensor:
+    """`[..., words, 2]` to `[..., words]`, true where a word has only its predecessor's last token.
+
+    So it is with the characters of 服务. Their states are the same, so the first speaks for all.
+    """
+    return torch.nn.functional.pad(word_tokens[..., 1:, 1] == word_tokens[..., :-1, 1], (1, 0))
+
+
+def tags_to_spans(logits: Tensor, words: Tensor, threshold: float, word_tokens: Tensor) -> Tensor:
     """The words of each aspect, `[passes, slots, 2]`, left to right. Unused slots are empty.
 
     Args:
         logits: `[passes, words, 3]`.
         words: `[passes, words]`, false at padding.
+        word_tokens: `[passes, words, 2]`, each word's range of tokens.
     """
     chances = logits.float().softmax(-1)
     marked = words & (1 - chances[..., OUTSIDE] > threshold)
     follows = torch.nn.functional.pad(marked[:, :-1], (1, 0))
-    begins = marked & (~follows | (chances[..., BEGINNING] > chances[..., INSIDE]))
+    is_new = (chances[..., BEGINNING] > chances[..., INSIDE]) & ~shares_token(word_tokens)
+    begins = marked & (~follows | is_new)
     numbers = begins.cumsum(-1) * marked  # [passes, words], counting aspects from 1
     slots = torch.arange(1, max(int(numbers.max()), 1) + 1, device=logits.device)
     inside = (numbers[:, None] == slots[:, None]).long()  # [passes, slots, words]

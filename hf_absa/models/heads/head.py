@@ -26,6 +26,8 @@ class Reading:
     """The names of the model's heads."""
     encoded: Tensor
     """`[passes, words, hidden]`, the encoder's states."""
+    word_tokens: Tensor
+    """`[passes, words, 2]`, each word's range of tokens."""
     output: dict[str, Any] = field(default_factory=lambda: {"terms": {}, "details": {}})
     """The fields of the model's `AbsaOutput`."""
 

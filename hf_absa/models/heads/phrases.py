@@ -12,7 +12,7 @@ from ...text.lexicon import Lexicon
 from ...text.words import word_span
 from ..base import Pass
 from ..losses import Term, cross_entropy
-from .extraction import spans_to_tags, tags_to_spans
+from .extraction import own_tags, spans_to_tags, tags_to_spans
 from .head import Head, Reading
 
 _WEIGHT = 2.0
@@ -31,7 +31,7 @@ class Phrases(Head):
         found = sorted((word_span(item.words, m.opinion), not m.aspect) for m in marks.results if m.opinion)
         targets = np.full((len(item.words), 2), IGNORE_INDEX)
         if "opinions" in marks.complete:
-            targets[:, 0] = spans_to_tags([span for span, _ in found], len(item.words))
+            targets[:, 0] = own_tags(spans_to_tags([span for span, _ in found], len(item.words)), item)
         for (start, _), is_alone in found:
             targets[start, 1] = is_alone
         return targets
@@ -44,7 +44,9 @@ class Phrases(Head):
         return Term(_WEIGHT * tags.total + alone, tags.number)
 
     def decode(self, scores: Tensor, reading: Reading, config: Any) -> None:
-        found = tags_to_spans(scores[..., :3], reading.words, config.extraction_threshold)
+        found = tags_to_spans(
+            scores[..., :3], reading.words, config.extraction_threshold, reading.word_tokens
+        )
         is_alone = scores[..., 3].gather(1, found[..., 0]) > 0  # [passes, phrases]
         reading.fields["phrases"] = found
         reading.fields["lone_opinions"] = torch.where(is_alone[..., None], found, 0)

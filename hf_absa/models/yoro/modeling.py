@@ -61,7 +61,7 @@ class YoroForAspectSentiment(AbsaModel):
             return graph.to_words[:, :, : spans.shape[1]].amax(1)
 
         names = frozenset(head.name for head in self.config.active_heads)
-        reading = Reading(fields, words, links, names, states)
+        reading = Reading(fields, words, links, names, states, word_tokens)
         heads = [head for head in self.config.active_heads if head.is_needed(reading)]
         for head in heads:
             if not head.after_graph:
