@@ -7,6 +7,7 @@ import onnx
 import pytest
 import torch
 from freeze_formats import FROZEN
+from transformers import pipeline
 
 from hf_absa import AbsaError, analyze, load_exported
 from hf_absa.cli import main
@@ -185,3 +186,9 @@ def test_int8_weights_cannot_overflow_and_an_outlying_channel_is_damped():
     torch.testing.assert_close(
         made.damping[:, None] * made.weight * made.scale, layer.weight.T, atol=0.007, rtol=0
     )
+
+
+def test_fast_keeps_a_pipelines_own_keywords(one_pass_checkpoint, fast_cache):
+    absa = pipeline("aspect-sentiment", model=str(one_pass_checkpoint), aspects=["service"])
+    found = analyze(["Great food but the service was dreadful!"], model=absa, fast=True)
+    assert list(found["aspect"]) == ["service"]

@@ -29,12 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from ..analysis.sampling import write_sheet
+    from ..analysis.saved import read_meta
 
     logging.getLogger("hf_absa.analysis").setLevel(logging.INFO)
     write_sheet(**vars(args))
+    model = read_meta(args.results).get("model", "starter")
     print(
         f"Wrote {args.output}. Check it in a spreadsheet, and then:\n"
         f"  hf-absa evaluate --dataset {args.output}\n"
-        f"  hf-absa train --model starter --dataset {args.output} --output_dir mine",
+        f"  hf-absa train --model {model} --dataset {args.output} --output_dir mine",
         file=sys.stderr,
     )

@@ -4,6 +4,7 @@ import hashlib
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,7 @@ def readable_errors(name: object) -> Iterator[None]:
         cause = str(error).strip().splitlines()[0]
         if isinstance(error, OSError) and not Path(str(name)).exists():
             cause = f"there is no such folder, and the Hub did not give it. {cause}"
+            cause += " The ready models are starter and starter-multilingual."
         raise AbsaError(f"Cannot load {name}: {cause}") from error
 
 
@@ -101,15 +103,21 @@ def _load_fast(model: Any, batch_size: int | None) -> AspectSentimentPipeline:
 
     def export(folder: Path) -> None:
         logger.warning("Preparing the model for --fast. This happens once, and takes a moment.")
-        export_model(load_predictor(model, device="cpu"), folder, int8=True)
+        original = copy(load_predictor(model, device="cpu"))
+        original._preprocess_params = {}
+        export_model(original, folder, int8=True)
 
     folder = cached_assets_path("hf_absa", "fast") / cache_key(model_fingerprint(model))
-    return load_exported(cached_folder(folder, export), batch_size=batch_size)
+    exported = load_exported(cached_folder(folder, export), batch_size=batch_size)
+    exported._preprocess_params = dict(getattr(model, "_preprocess_params", {}))  # A pipeline's own keywords.
+    return exported
 
 
 def _checked_device(name: Any) -> torch.device | None:
     try:
         return None if name is None else torch.empty(0, device=name).device
+    except NotImplementedError:
+        raise AbsaError(f"Cannot use the device {name!r}: this build of torch lacks it.") from None
     except (RuntimeError, AssertionError) as error:
         raise AbsaError(f"Cannot use the device {name!r}: {str(error).splitlines()[0]}") from None
 

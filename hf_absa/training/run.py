@@ -16,6 +16,7 @@ from ..data import ReadOptions, hold_out, load_absa
 from ..data.graphs import attach_graphs, attached_settings
 from ..data.mixing import mix
 from ..data.rows import example_from_row, label_names, marked_in, to_dataset
+from ..inference.export import is_exported
 from ..inference.loading import load_config, readable_errors, resolve_model
 from ..io.cache import cache_key
 from ..io.destination import exclusive, writing
@@ -199,7 +200,8 @@ def _load_model(
     wanted = names(architecture.processor.settings_class)
     with readable_errors(run.model or run.encoder):
         if run.model:
-            folder = resolve_model(run.model)
+            if is_exported(folder := resolve_model(run.model)):
+                raise AbsaError(f"{run.model} is an export. Fine-tune the checkpoint that it came from.")
             processor = architecture.processor.from_pretrained(folder, **select(recipe, wanted))
             added = [name for name in overrides.get("heads", ()) if not load_config(folder).has_head(name)]
             if not added:

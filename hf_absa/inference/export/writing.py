@@ -28,6 +28,7 @@ _CHECKED = [
     ),
 ]
 _TOPICS = ["service", "value for money"]
+_SCRATCH = ".unfinished-"
 _TOLERANCE = {False: 1e-3, True: 0.1}
 
 
@@ -40,11 +41,11 @@ def export_model(
     folder = Path(folder)
     if isinstance(original, ExportedPipeline):
         raise AbsaError("This model is an export already. Export the checkpoint that it came from.")
-    if folder.exists() and any(folder.iterdir()) and not is_exported(folder):
-        raise AbsaError(f"{folder} holds other files. Choose an empty folder, or an earlier export.")
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    with writing(folder), TemporaryDirectory(dir=folder) as scratch:
+    if not is_exported(folder) and not all(file.name.startswith(_SCRATCH) for file in folder.iterdir()):
+        raise AbsaError(f"{folder} holds other files. Choose an empty folder, or an earlier export.")
+    with writing(folder), TemporaryDirectory(prefix=_SCRATCH, dir=folder) as scratch:
         _write(original, Path(scratch), int8=int8)
         difference = _difference(original, load_exported(scratch), exact=not int8)
         if not difference <= _TOLERANCE[int8]:

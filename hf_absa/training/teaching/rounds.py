@@ -75,7 +75,7 @@ class Rounds:
         """`share` shortens the round."""
         config = self._predictor.model.config
         changes = {name: value for name, value in _CONFIG.items() if hasattr(config, name)}
-        kept = {name: getattr(config, name) for name in ("topics", *changes)}
+        kept = {name: getattr(config, name) for name in ("topics", "score_temperature", *changes)}
         trainer = _Trainer(
             self._predictor.model,
             replace(self.arguments, num_train_epochs=share * self.arguments.num_train_epochs),

@@ -1,5 +1,6 @@
 """Two short rounds of training. Between them, the reviews that the first left out measure it."""
 
+import logging
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ from ...data.sheet import READING, Question, Sheet, read_sheets
 from ...inference.export import is_exported
 from ...inference.loading import load_predictor, resolve_model
 from ...io.files import File, listed_files
+from ...text.languages import detect_language
 from ..publishing import write_card
 from ..recipe import select
 from ..run import claimed_folder
@@ -18,6 +20,8 @@ from .asking import ask
 from .lessons import lesson_rows
 from .outcome import Outcome, compare, corrections_taken
 from .rounds import Rounds
+
+logger = logging.getLogger(__name__)
 
 _FIRST_ROUND = 0.5
 """Its length, as a share of the second's."""
@@ -73,7 +77,9 @@ def teach(
         )
         trainer.data_source = dict(enumerate(files))
         trainer.save_model(_internal_call=True)
-        write_card(trainer, output_dir, limits=[f"It is {model}, taught {len(reviews):,} checked reviews."])
+        # A sheet is too little to learn a language from.
+        limits = [f"It is {model}, taught {len(reviews):,} checked reviews."]
+        write_card(trainer, output_dir, limits=limits, language=predictor.languages)
     return outcome
 
 
@@ -88,6 +94,12 @@ def _load_pupil(model: File, sheet: Sheet, device: Any) -> Any:
         )
     if sheet.question.topics and not predictor.model.config.has_head("topics"):
         raise AbsaError(f"{sheet.name} has topics, and {model} has no topics head. Teach the starter.")
+    known = predictor.languages
+    if known and (others := {detect_language(review.text) for review in sheet.checked} - {None, *known}):
+        codes = ", ".join(sorted(map(str, others)))
+        logger.warning(
+            "%s does not know the language of some reviews (%s). Try starter-multilingual.", model, codes
+        )
     return predictor
 
 
