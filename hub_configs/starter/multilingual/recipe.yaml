@@ -22,3 +22,26 @@ frozen_layers: 4
 layer_decay: 0.9
 learning_rate: 2.5e-4
 per_device_train_batch_size: 32
+# The second run leans towards topics, which this encoder tells apart less well by their names.
+then:
+  mixture:
+    rounds:
+      {rest14: 1.2, lap14: 1.2, rest16: 1, mams: 1.3, twitter: 0, restaurants: 0.1, laptops: 0.2, hotels: 0.15, groceries: 0.03,
+       dmaste: 0.35, amazon: 0.7, sentences: 0.3, reviews: 1.5,
+       translated_restaurants: 0.7, translated_laptops: 0.12, translated_hotels: 0.12, translated_groceries: 0.02, russian: 0.8,
+       foreign_reviews: 2}
+    in_passages: 0.25
+    terms_as_topics: 0.4
+    after_things: 0.35
+    also_overall: 0.75
+    swapped: 0
+    swapped_in_mams: 500
+    reversed: 800
+    joined: 1350
+  topics_weight: 0.6
+  learning_rate: 1.8e-4
+  head_learning_rate: 7.0e-4
+  dropout: 0.15
+  weight_averaging: 0.2
+  eval_steps: 0.5
+  seed: 2
