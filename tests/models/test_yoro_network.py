@@ -125,8 +125,19 @@ def test_tags_give_back_their_spans():
     spans = [[(0, 2), (2, 3), (5, 6)], [(1, 4)], []]
     logits = 9.0 * torch.eye(3)[torch.stack([torch.from_numpy(spans_to_tags(row, 6)) for row in spans])]
     own_tokens = torch.stack([torch.arange(6), torch.arange(6) + 1], -1).expand(3, 6, 2)
-    found = tags_to_spans(logits, torch.ones(3, 6, dtype=torch.bool), 0.5, own_tokens).tolist()
+    found = tags_to_spans(logits, torch.ones(3, 6, dtype=torch.bool), own_tokens, 0.5).tolist()
     assert [[(a, b) for a, b in row if b > a] for row in found] == spans
+
+
+@pytest.mark.parametrize(
+    ("continuation", "spans"), [(None, [[1, 2], [3, 4], [4, 5], [7, 8]]), (0.2, [[1, 5], [7, 8]])]
+)
+def test_an_aspect_can_run_on_over_less_likely_words(continuation, spans):
+    inside = torch.tensor([[0.3, 0.9, 0.3, 0.9, 0.9, 0.1, 0.3, 0.9, 0.9]])
+    logits = torch.stack([1 - inside, 0.6 * inside, 0.4 * inside], -1).log()
+    places = torch.arange(9)[None]
+    own_tokens = torch.stack([places, places + 1], -1)
+    assert tags_to_spans(logits, places < 8, own_tokens, 0.5, continuation).tolist() == [spans]
 
 
 def test_the_syntax_loss_is_least_for_the_parsers_tree():
@@ -139,5 +150,5 @@ def test_the_syntax_loss_is_least_for_the_parsers_tree():
 
 def test_characters_of_one_token_are_one_aspect():
     beginnings, word_tokens = 9.0 * torch.eye(3)[None, [1, 1, 1]], torch.tensor([[[1, 3], [2, 3], [3, 4]]])
-    found = tags_to_spans(beginnings, torch.ones(1, 3, dtype=torch.bool), 0.5, word_tokens)
+    found = tags_to_spans(beginnings, torch.ones(1, 3, dtype=torch.bool), word_tokens, 0.5)
     assert found.tolist() == [[[0, 2], [2, 3]]]

@@ -34,10 +34,8 @@ class Extraction(Head):
 
     def decode(self, scores: Tensor, reading: Reading, config: Any) -> None:
         """What it finds replaces the given aspects or, where those are asked about, stands beside them."""
-        found, length = (
-            tags_to_spans(scores, reading.words, config.extraction_threshold, reading.word_tokens),
-            scores.shape[1],
-        )
+        length, thresholds = scores.shape[1], (config.extraction_threshold, config.continuation_threshold)
+        found = tags_to_spans(scores, reading.words, reading.word_tokens, *thresholds)
         reading.fields["found_spans"] = found
         if reading.fields.get("extract"):
             reading.fields["spans"] = reading.output["spans"] = found
@@ -66,18 +64,26 @@ def shares_token(word_tokens: Tensor) -> Tensor:
     return torch.nn.functional.pad(word_tokens[..., 1:, 1] == word_tokens[..., :-1, 1], (1, 0))
 
 
-def tags_to_spans(logits: Tensor, words: Tensor, threshold: float, word_tokens: Tensor) -> Tensor:
+def tags_to_spans(
+    logits: Tensor, words: Tensor, word_tokens: Tensor, threshold: float, continuation: float | None = None
+) -> Tensor:
     """The words of each aspect, `[passes, slots, 2]`, left to right. Unused slots are empty.
 
     Args:
         logits: `[passes, words, 3]`.
         words: `[passes, words]`, false at padding.
         word_tokens: `[passes, words, 2]`, each word's range of tokens.
+        continuation: with it, an aspect takes in each next word that is this likely to be in one.
     """
     chances = logits.float().softmax(-1)
     marked = words & (1 - chances[..., OUTSIDE] > threshold)
-    follows = torch.nn.functional.pad(marked[:, :-1], (1, 0))
     is_new = (chances[..., BEGINNING] > chances[..., INSIDE]) & ~shares_token(word_tokens)
+    if continuation is not None:
+        places = torch.arange(1, words.shape[1] + 1, device=logits.device)
+        stops = ~marked & ~(words & (1 - chances[..., OUTSIDE] > continuation))
+        marked = (places * marked).cummax(1).values > (places * stops).cummax(1).values
+        is_new = torch.zeros_like(is_new)
+    follows = torch.nn.functional.pad(marked[:, :-1], (1, 0))
     begins = marked & (~follows | is_new)
     numbers = begins.cumsum(-1) * marked  # [passes, words], counting aspects from 1
     slots = torch.arange(1, max(int(numbers.max()), 1) + 1, device=logits.device)

@@ -45,7 +45,7 @@ class Phrases(Head):
 
     def decode(self, scores: Tensor, reading: Reading, config: Any) -> None:
         found = tags_to_spans(
-            scores[..., :3], reading.words, config.extraction_threshold, reading.word_tokens
+            scores[..., :3], reading.words, reading.word_tokens, config.extraction_threshold
         )
         is_alone = scores[..., 3].gather(1, found[..., 0]) > 0  # [passes, phrases]
         reading.fields["phrases"] = found

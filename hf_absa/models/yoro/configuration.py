@@ -23,6 +23,7 @@ class YoroConfig(AbsaConfig):
         heads: among `extraction`, `syntax`, `spans`, `opinions` and `topics`. Two have flags too.
         extraction_head: also find the aspects.
         extraction_threshold: how sure the head must be that a word is in an aspect.
+        continuation_threshold: if set, an aspect takes in each next word that is this likely to be in one.
         syntax_head: predict the tree, so that predicting needs no parser.
         pair_threshold: how sure the opinions head must be that an opinion and a subject belong together.
         topic_threshold: a result whose likeliest topic is less likely than this has none.
@@ -48,6 +49,7 @@ class YoroConfig(AbsaConfig):
     extraction_head: bool = False
     extraction_weight: float = 2.0
     extraction_threshold: float = 0.5
+    continuation_threshold: float | None = None
     syntax_head: bool = False
     syntax_weight: float = 1.0
     pair_threshold: float = 0.5
