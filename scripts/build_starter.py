@@ -8,6 +8,7 @@ Both take --starter multilingual.
 
 import argparse
 import json
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,6 +16,7 @@ from typing import Any
 import yaml
 from benchmark_languages import as_written, measure_languages
 from benchmark_starter import measure
+from safetensors.torch import load_file, save_file
 from starter_data import Mixture, build_data
 from starter_sources import FOLDER, SCORED_ON
 from starter_translations import MULTILINGUAL
@@ -35,7 +37,7 @@ _MEASURES = {"mams": ["macro_f1"], "arts": ["robustness"]}
 
 def train(name: str, folder: Path) -> None:
     recipe = read_recipe(_FOLDERS[name] / "recipe.yaml")
-    changes, _ = recipe.pop("then"), recipe.pop("packed")
+    changes, _, _ = recipe.pop("then"), recipe.pop("packed"), recipe.pop("share_of_first", None)
     processor = YoroProcessor.from_encoder(
         recipe["encoder"], **select(recipe, ["whole_text_words", "context_words"])
     )
@@ -45,6 +47,14 @@ def train(name: str, folder: Path) -> None:
         if not Path(stage["output_dir"], "README.md").exists():
             data = build_data(Mixture(**stage.pop("mixture")), processor, stage["seed"])
             run_recipe(stage | {"resume_from_checkpoint": "true"}, data)
+
+
+def blend_stages(folder: Path, share_of_first: float) -> Path:
+    blended = shutil.copytree(folder / "first", folder / "blended", dirs_exist_ok=True)
+    first, second = (load_file(stage / "model.safetensors") for stage in (folder / "first", folder))
+    weights = {name: weight.lerp(first[name], share_of_first) for name, weight in second.items()}
+    save_file(weights, blended / "model.safetensors", {"format": "pt"})
+    return blended
 
 
 def scores_on_test_splits(predictor: Any) -> dict[str, dict[str, float]]:
@@ -74,7 +84,10 @@ def card_text(name: str) -> dict[str, Any]:
 def ship(starter: str, folder: Path, topic_files: list[Path]) -> None:
     """The scores are those of the packed weights, which are what users get."""
     recipe, (title, packed, _) = read_recipe(_FOLDERS[starter] / "recipe.yaml"), STARTERS[starter]
-    config = YoroConfig.from_pretrained(folder, **recipe.pop("packed"))
+    if "share_of_first" in recipe:
+        folder = blend_stages(folder, recipe["share_of_first"])
+    settings = read_recipe(FOLDER / "recipe.yaml")["packed"] | recipe.pop("packed")
+    config = YoroConfig.from_pretrained(folder, **settings)
     config.save_pretrained(folder)
     if starter == "multilingual":  # Fine-tuning must not read other languages with the English parser.
         YoroProcessor.from_pretrained(folder, parser="none").save_pretrained(folder)

@@ -1,5 +1,5 @@
 # What this card says in place of the English starter's, and after its credit and terms.
-language: [en]
+language: [en, ar, cs, da, de, el, es, fi, fr, he, hi, hu, id, it, ja, ko, nl, pl, pt, ro, ru, sv, th, tr, uk, vi, zh]
 data_credit: >-
   Also M-ABSA's translations of restaurant, laptop, hotel and food reviews into ten languages, less those of any held-out English
   restaurant sentence; SemEval-2016's Russian restaurants; and reviews written and labelled by a language model in thirteen

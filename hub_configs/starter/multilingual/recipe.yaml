@@ -22,7 +22,7 @@ frozen_layers: 4
 layer_decay: 0.9
 learning_rate: 2.5e-4
 per_device_train_batch_size: 32
-# The second run leans towards topics, which this encoder tells apart less well by their names.
+# The second run leans towards topics, and towards the translations.
 then:
   mixture:
     rounds:
@@ -45,3 +45,11 @@ then:
   weight_averaging: 0.2
   eval_steps: 0.5
   seed: 2
+# The mean of the two runs' weights ships: the first labels English better, and the second finds more aspects.
+share_of_first: 0.5
+# Set when the weights are packed, over the English starter's. Chosen on scripts/benchmark_languages.py too.
+packed:
+  extraction_threshold: 0.48
+  continuation_threshold: 0.2
+  overall_bonus: 0.9
+  topic_threshold: 0.45
