@@ -52,6 +52,9 @@ def time_page(report: Path, results: pd.DataFrame) -> dict[str, float]:
         page.goto(report.resolve().as_uri())
         page.wait_for_function("() => !document.getElementById('report').hidden")
         times = {"open_ms": page.evaluate(f"async () => {{ {_UNTIL_PAINTED}; return performance.now(); }}")}
+        if (foreign := page.get_by_label("Include other languages")).is_visible():
+            foreign.check()  # The results count every review.
+            page.evaluate(f"async () => {{ {_UNTIL_PAINTED}; }}")
         silent = results["row"].nunique() - results.dropna(subset="label")["row"].nunique()
         shown = page.locator("#totals a").all_inner_texts()
         if [shown[0], shown[3]] != [f"{results['row'].nunique():,}", f"{silent:,}"]:
