@@ -15,7 +15,7 @@ from ..text.languages import detect_language
 from .fitting import is_trained
 
 if TYPE_CHECKING:
-    from .trainer import AbsaTrainer
+    from .saving_trainer import SavingTrainer
 
 LEAST_TEXTS_TO_REPORT = 30
 """A score on fewer validation texts is mostly luck."""
@@ -33,7 +33,7 @@ class CardNotes:
     limits: Sequence[str] = ()
 
 
-def write_card(trainer: "AbsaTrainer", folder: Path, *, name: str) -> None:
+def write_card(trainer: "SavingTrainer", folder: Path, *, name: str) -> None:
     """The model keeps it too, so that `model.push_to_hub` tells of this run and not of an earlier one."""
     config, processor, notes = trainer.model.config, trainer.processing_class, trainer.card_notes
     facts = CardFacts(
@@ -56,7 +56,7 @@ def write_card(trainer: "AbsaTrainer", folder: Path, *, name: str) -> None:
     trainer.model.companions.card = write_model_card(folder, facts, overwrite=True).read_text("utf-8")
 
 
-def _settings(trainer: "AbsaTrainer") -> dict[str, object]:
+def _settings(trainer: "SavingTrainer") -> dict[str, object]:
     config, args = trainer.model.config, trainer.args
     settings = {name: getattr(config, name) for name in [*config.option_names(), "score_temperature"]}
     settings |= trainer.processing_class.to_dict()["settings"]
@@ -70,7 +70,7 @@ def _settings(trainer: "AbsaTrainer") -> dict[str, object]:
     return settings
 
 
-def _with_data(facts: CardFacts, trainer: "AbsaTrainer") -> CardFacts:
+def _with_data(facts: CardFacts, trainer: "SavingTrainer") -> CardFacts:
     source = trainer.train_dataset if trainer.data_source is None else trainer.data_source
     if source is None:
         return facts
@@ -78,7 +78,7 @@ def _with_data(facts: CardFacts, trainer: "AbsaTrainer") -> CardFacts:
     return replace(facts, data_name=about.name, data_credit=about.credit, data_terms=about.terms)
 
 
-def _with_scores(facts: CardFacts, trainer: "AbsaTrainer") -> CardFacts:
+def _with_scores(facts: CardFacts, trainer: "SavingTrainer") -> CardFacts:
     scores, texts = dict(trainer.card_scores), trainer.validation_texts
     if not texts or "validation" not in scores:
         return replace(facts, scores=scores)
@@ -91,7 +91,7 @@ def _with_scores(facts: CardFacts, trainer: "AbsaTrainer") -> CardFacts:
     return replace(facts, scores=scores, limits=[*facts.limits, limit])
 
 
-def learned_languages(trainer: "AbsaTrainer") -> list[str]:
+def learned_languages(trainer: "SavingTrainer") -> list[str]:
     """Those of the checkpoint that it starts from, and those of its training texts."""
     known = list(trainer.model.config.languages or ())
     rows = trainer.train_dataset

@@ -13,11 +13,11 @@ from ..models.base.pushing import public_processor_config
 from .folders import ADAPTER_FOLDER, KIND
 
 if TYPE_CHECKING:
-    from .trainer import AbsaTrainer
+    from .saving_trainer import SavingTrainer
 
 
 def upload(
-    trainer: "AbsaTrainer", message: str, *, token: str | None = None, revision: str | None = None
+    trainer: "SavingTrainer", message: str, *, token: str | None = None, revision: str | None = None
 ) -> Future[CommitInfo]:
     """Start the upload of the model that was last saved in `output_dir`."""
     args, root = trainer.args, Path(str(trainer.args.output_dir))

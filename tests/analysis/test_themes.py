@@ -164,6 +164,10 @@ def names_of(text, aspect=None, opinion=None):
             ["getting out of the seat is difficult", "seat", "difficult"],
             ["Getting out of the seat is difficult"],
         ),
+        (
+            ["this morning the coffee was cold", "coffee", "cold"],
+            ["Coffee was cold", "This morning the coffee was cold"],
+        ),
         (["folding the tray is awkward", "tray", "awkward"], ["Folding the tray is awkward"]),
         (
             ["badges are a great way to advertise", "badges", "great way"],

@@ -206,9 +206,10 @@ PRIVATE_OVERRIDES = {
 
 
 def test_these_are_the_only_private_overrides():
-    own = {name for kind in (AbsaTrainer, YoroTrainer) for name in vars(kind) if hasattr(Trainer, name)}
+    ours = YoroTrainer.__mro__[: YoroTrainer.__mro__.index(Trainer)]
+    own = {name for kind in ours for name in vars(kind) if hasattr(Trainer, name)}
     assert {name for name in own if name[0] == "_" != name[1]} == PRIVATE_OVERRIDES.keys()
-    assert YoroTrainer.__mro__[1:3] == (AbsaTrainer, Trainer)
+    assert AbsaTrainer in ours
 
 
 @pytest.mark.parametrize("method", PRIVATE_OVERRIDES)

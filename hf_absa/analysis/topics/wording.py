@@ -34,7 +34,8 @@ _LOOSE_END = regex.compile(
 _AFTERTHOUGHT = regex.compile(r" (?:for|since|after|before|when|while|because|but|which) .*", regex.I)
 _NUMBER = regex.compile(r"(?<!\w)\d")
 _OBJECT_FOLLOWS = regex.compile(
-    r"\b(?:of|in|into|onto|on|at|to|from|with|for|\w+ing)(?: (?:the|an?|my|our|your|their|this|these))? $",
+    r"\b(?:of|in|into|onto|on|at|to|from|with|for|(?!(?:morning|evening|spring|(?:\w*y|no|some)?thing)\b)\w+ing)"
+    r"(?: (?:the|an?|my|our|your|their|this|these))? $",
     regex.IGNORECASE,
 )
 _FRAGMENT = regex.compile(
