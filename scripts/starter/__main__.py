@@ -3,7 +3,7 @@
     python -m scripts.starter large --data FOLDER --bf16
 
 FOLDER holds the data that has no single source: unlabelled/*.jsonl.gz, topics/, intents/ and reviews/. Each
-stage is kept under --runs-dir, and is not trained again. Build `large` first, since it teaches `english`.
+stage is kept under --runs-dir, and is not trained again. Build `large` first, since it teaches the others.
 """
 
 import argparse
@@ -27,7 +27,7 @@ def train(recipe: Recipe, folder: Path, args: argparse.Namespace) -> Path:
         if not packed.exists():
             sources = Sources(args.data, multilingual=recipe.multilingual)
             if "distilled" in stage.mixture.rounds:
-                labels = args.runs_dir / "distilled.jsonl"
+                labels = folder / "distilled.jsonl"
                 sources.subjects["distilled"] = distilled_subjects(
                     labels, sources, args.data, recipe.distilled_reviews
                 )
