@@ -3,7 +3,7 @@
     python -m scripts.starter large --data FOLDER --bf16
 
 FOLDER holds the data that has no single source: unlabelled/*.jsonl.gz, topics/, intents/ and reviews/. Each
-stage is kept under --runs-dir, and is not trained again. Build `large` first, since it teaches the others.
+stage is kept under --runs-dir, and is not trained again. Build `large` first, since it teaches `english`.
 """
 
 import argparse
@@ -12,6 +12,7 @@ from pathlib import Path
 from hf_absa.inference.starter_model import STARTERS
 from hf_absa.inference.starter_model.packing import Additions
 
+from .averaging import save_mean
 from .distilling import distilled_subjects
 from .mixture import Sources, draw_texts
 from .recipe import RECIPES, Recipe
@@ -33,7 +34,10 @@ def train(recipe: Recipe, folder: Path, args: argparse.Namespace) -> Path:
                 )
             texts = draw_texts(stage.mixture, sources, new_processor(recipe), seed=number)
             start = Additions.load(previous) if previous else first_additions(recipe, folder / "start")
-            train_stage(recipe, stage, start, texts, packed, seed=number, bf16=args.bf16)
+            trained = folder / f"stage-{number}-alone" if stage.averaged_with_start else packed
+            train_stage(recipe, stage, start, texts, trained, seed=number, bf16=args.bf16)
+            if stage.averaged_with_start:
+                save_mean(start, trained, packed, recipe.encoder)
         previous = packed
     assert previous is not None
     return previous

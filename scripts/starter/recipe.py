@@ -22,6 +22,8 @@ class Stage:
     encoder_dropout: float = 0.0
     weight_averaging: float = 0.1
     adversarial_radius: float = 0.0
+    averaged_with_start: bool = False
+    """The stage ends halfway between the stage before and what it trained (Wortsman et al. 2022)."""
 
 
 @dataclass(frozen=True, kw_only=True)

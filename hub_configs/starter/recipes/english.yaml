@@ -81,11 +81,37 @@ stages:
     head_learning_rate: 6.0e-4
     batch_tokens: 1280
     weight_averaging: 0.15
+  # Shorter, with dropout and adversarial training, since the label head fits its training texts too well.
+  - mixture:
+      rounds:
+        {real_more: 0.45, real_long: 0.3, written_more: 0.6, written_further: 0.7, real: 0.3, real_batches: 0.3, written: 0.4, with_rivals: 0.4,
+         reviews: 0.25, dmaste: 0.2, amazon: 0.25, sentences: 0.1, rest14: 1.2, lap14: 1.2, rest16: 1.5, mams: 1.1, restaurants: 0.1, laptops: 0.2,
+         hotels: 0.08}
+      in_passages: 0.25
+      under_questions: 0.1
+      without_punctuation: 0.04
+      terms_as_topics: 0.25
+      own_words_as_topics: 0.2
+      after_things: 0.25
+      also_overall: 0.5
+      short_answers: 600
+      swapped: 300
+      reversed: 1200
+      joined: 1800
+    learning_rate: 1.5e-4
+    layer_decay: 0.87
+    head_learning_rate: 4.0e-4
+    batch_tokens: 1024
+    encoder_dropout: 0.1
+    adversarial_radius: 0.2
+    weight_averaging: 0.25
+    # On validation, this stage alone is better at given aspects and worse at topics.
+    averaged_with_start: true
 packed:
   quote_word_threshold: 0.3
   quote_threshold: 0.6
   topic_calibration: [0.5, -0.2]
   topic_offsets: {overall: 1.0, general: 1.0}
-  topic_threshold: 0.25
+  topic_threshold: 0.28
   extraction_threshold: 0.45
   pair_threshold: 0.4
