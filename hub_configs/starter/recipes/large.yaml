@@ -55,9 +55,29 @@ stages:
     head_learning_rate: 5.0e-4
     batch_tokens: 896
     weight_averaging: 0.15
+  # The labelled reviews that the stages above have not seen.
+  - mixture:
+      rounds:
+        {real_more: 1, real_long: 0.5, written_more: 1, written_further: 1, with_rivals: 0.7, written: 0.3, reviews: 0.3, amazon: 0.2,
+         dmaste: 0.15, sentences: 0.1, rest14: 0.7, lap14: 0.8, rest16: 0.7, mams: 0.5, restaurants: 0.1, laptops: 0.2, hotels: 0.05}
+      in_passages: 0.3
+      under_questions: 0.1
+      without_punctuation: 0.04
+      terms_as_topics: 0.25
+      own_words_as_topics: 0.2
+      after_things: 0.25
+      also_overall: 0.5
+      short_answers: 800
+      swapped: 150
+      reversed: 500
+      joined: 720
+    learning_rate: 5.0e-4
+    head_learning_rate: 5.0e-4
+    batch_tokens: 896
+    weight_averaging: 0.15
 packed:
   quote_word_threshold: 0.3
-  quote_threshold: 0.68
+  quote_threshold: 0.6
   topic_calibration: [0.5, -0.2]
   topic_offsets: {overall: 1.0, general: 1.0}
   topic_threshold: 0.27
