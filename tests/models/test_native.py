@@ -14,6 +14,7 @@ from transformers import AutoModel, Trainer, pipeline
 from hf_absa import AbsaCollator, AbsaError, AbsaTrainer, YoroTrainer, load_absa
 from hf_absa.cli import main
 from hf_absa.models.architectures import find_architecture
+from hf_absa.training.saving_trainer import SavingTrainer
 from tests import tiny
 from tests.loopback_hub import serve
 
@@ -206,10 +207,10 @@ PRIVATE_OVERRIDES = {
 
 
 def test_these_are_the_only_private_overrides():
-    ours = YoroTrainer.__mro__[: YoroTrainer.__mro__.index(Trainer)]
+    ours = (SavingTrainer, AbsaTrainer, YoroTrainer)
     own = {name for kind in ours for name in vars(kind) if hasattr(Trainer, name)}
     assert {name for name in own if name[0] == "_" != name[1]} == PRIVATE_OVERRIDES.keys()
-    assert AbsaTrainer in ours
+    assert YoroTrainer.__mro__[1:4] == (AbsaTrainer, SavingTrainer, Trainer)
 
 
 @pytest.mark.parametrize("method", PRIVATE_OVERRIDES)
