@@ -22,11 +22,11 @@ from ..models.base import AbsaModel, AbsaProcessor
 from ..models.losses import Term, cross_entropy
 from .adversarial import adversarial_step
 from .arguments import adapt_arguments, has_no_plan
-from .attention import FastestAttention
 from .averaging import Averaging
 from .card import CardNotes
 from .choosing import earlier_is_better, main_measure
 from .collator import AbsaCollator
+from .cpu_bfloat16 import CpuBfloat16
 from .describing import Describing
 from .fitting import fit_to_data
 from .folders import refuse_foreign_files
@@ -168,9 +168,9 @@ class AbsaTrainer(SavingTrainer):
             refuse_foreign_files(self._folder)
         checkpoint = checkpoint_to_resume(resume_from_checkpoint, self._folder, self.model)
         self._term_sums.clear()
-        attention = FastestAttention()
+        speedups = CpuBfloat16()
         # These come last, so that they see what the other callbacks have decided.
-        callbacks: list[TrainerCallback] = [FreshStart(), attention]
+        callbacks: list[TrainerCallback] = [FreshStart(), speedups]
         if self.weight_averaging:
             self._averaging = Averaging(self.weight_averaging, checkpoint)
             callbacks.append(self._averaging)
@@ -181,7 +181,7 @@ class AbsaTrainer(SavingTrainer):
             with full_disk(self._folder):
                 return super().train(checkpoint, *args, **kwargs)
         finally:
-            attention.restore()
+            speedups.restore()
             self._averaging = None
             for callback in callbacks:
                 self.remove_callback(callback)

@@ -4,7 +4,7 @@ import pytest
 import torch
 from datasets import Dataset, DatasetDict
 from huggingface_hub import ModelCard
-from transformers import AutoConfig, TrainerCallback, TrainingArguments
+from transformers import AutoConfig, TrainingArguments
 
 from hf_absa import AbsaError, YoroTrainer, load_absa
 from hf_absa.data import BENCHMARKS
@@ -119,16 +119,3 @@ def test_a_models_languages_are_saved_in_its_config(recipe, checkpoint, tmp_path
         run_recipe(tuning | flags, DatasetDict(train=rows, validation=rows))
         assert AutoConfig.from_pretrained(tmp_path / "out").languages == expected
         assert ModelCard.load(tmp_path / "out/README.md").data.language == expected
-
-
-@pytest.mark.parametrize(("bf16", "expected"), [(True, "eager"), (False, "sdpa")])
-def test_bf16_on_a_cpu_trains_with_eager_attention(encoders, tmp_path, bf16, expected):
-    seen = set()
-
-    class Watch(TrainerCallback):
-        def on_step_end(self, args, state, control, model, **unused):
-            seen.add(model.encoder.config._attn_implementation)
-
-    trainer = trainer_for(encoders, tmp_path, args={"max_steps": 1, "bf16": bf16}, callbacks=[Watch()])
-    trainer.train()
-    assert seen == {expected} and trainer.model.encoder.config._attn_implementation == "sdpa"
