@@ -78,6 +78,20 @@ def test_the_keywords_add_keys_and_change_nothing_else(absa):
         assert [{key: entry[key] for key in plain[0]} for entry in full] == plain
 
 
+@pytest.mark.parametrize(
+    ("topics", "expected"),
+    [
+        (["COLD", "fries and dips", "parking", "the"], [0.75, 0.25, 0.5, 0.5]),
+        (["fries and dips", "parking"], [0.5, 0.5]),
+    ],
+)
+def test_a_topic_that_the_quote_names_beats_one_that_it_names_in_part(absa, monkeypatch, topics, expected):
+    monkeypatch.setattr(absa.model.config, "topic_calibration", [0.0, 0.0])
+    monkeypatch.setattr(absa.model.config, "named_topic_offset", float(np.log(3)))
+    first = absa(FRIES, topics=topics, topic_scores=True)[0]
+    assert list(first["topic_scores"].values()) == pytest.approx(expected)
+
+
 def test_narrative_gives_nothing_and_one_opinion_one_result(absa):
     assert absa("We came on a Friday.", topics=TOPICS) == []
     [entry] = absa(STORY, topics=TOPICS, quotes=True)

@@ -10,11 +10,11 @@ import numpy as np
 
 from ...core import Result, Theme, Topics, theme_kind
 from ...text.mentions import fold
+from ...text.stems import stems_of
 from .grouping import centre_of, linked_groups
 from .quotes import is_verdict
 from .settings import DEFAULTS, ThemeSettings
 from .space import Embedder, PointSpace, unit
-from .wording import stems_of
 
 _EXAMPLES_THAT_SUFFICE = 3
 _NEAR_CENTRES = 0.8

@@ -8,9 +8,10 @@ import regex
 
 from ...core import Result
 from ...text.languages import detect_language
+from ...text.stems import words_of
 from ...text.variants import group_variants
 from .quotes import OVERALL
-from .wording import Vocabulary, words_of
+from .wording import Vocabulary
 
 _MOST_ASPECTS = 60
 _LEAST_SHARE = 0.008

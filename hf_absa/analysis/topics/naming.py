@@ -7,11 +7,12 @@ from itertools import compress
 import numpy as np
 
 from ...io.cells import count_words
+from ...text.stems import stems_of, words_of
 from .grouping import centre_of
 from .quotes import Quote
 from .settings import ThemeSettings
 from .space import PointSpace, unit
-from .wording import Vocabulary, content_words, stems_of, words_of
+from .wording import Vocabulary, content_words
 
 _QUOTES_TRIED_AS_EXAMPLES = 30
 _QUOTES_TRIED_AS_NAMES = 60

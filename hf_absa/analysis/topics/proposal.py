@@ -11,6 +11,7 @@ import numpy as np
 
 from ...core import THEME_KINDS, Query, Result, Topic, Topics
 from ...text.languages import detect_language
+from ...text.stems import words_of
 from ..reviews.languages import is_foreign
 from .candidates import candidate_names, count_aspects, rare_names, usual_topics
 from .quotes import OVERALL, QuoteSample
@@ -18,7 +19,7 @@ from .sample import Sample
 from .settings import DEFAULTS, ThemeSettings
 from .space import Embedder, PointSpace, unit
 from .themes import group_quotes
-from .wording import Vocabulary, words_of
+from .wording import Vocabulary
 
 FEWEST, MOST = 8, 20
 _TEXTS_READ_FOR_ASPECTS = 300

@@ -9,13 +9,14 @@ import numpy as np
 from ...core import THEME_KINDS, Result, Theme, Topic, Topics
 from ...core.limits import MAX_THEMES
 from ...text.mentions import fold
+from ...text.stems import stems_of
 from .assigning import ThemeAssigner
 from .grouping import centre_of, point_groups
 from .naming import ThemeWriter
 from .quotes import OVERALL, WHOLE_THING, Quote, QuoteSample, count_reviews
 from .settings import DEFAULTS, ThemeSettings
 from .space import Embedder, PointSpace
-from .wording import Vocabulary, stems_of
+from .wording import Vocabulary
 
 _EXAMPLES_TAKEN_IN = 3
 _MOST_EXAMPLES = 17

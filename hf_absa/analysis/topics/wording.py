@@ -2,23 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import pairwise
 
 import regex
 
 from ...core import Result
 from ...io.cells import count_words
 from ...text.function_words import FUNCTION_WORDS
+from ...text.stems import WORD, words_of
 from ..reviews.privacy import mask
 from .quotes import Quote
 
 MOST_WORDS_OF_A_NAME = 8
 _MOST_WORDS_OF_AN_EXAMPLE = 14
 _MOST_CHARACTERS = 120
-_LETTERS_OF_A_STEM = 5
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_WORD = regex.compile(rf"[{_UNSPACED}]\p{{M}}*|[[\w]--[{_UNSPACED}]]+(?:['’][a-zA-Z]+)?", regex.VERSION1)
 _HANDLE_OR_LINK = regex.compile(r"[@#]\w+|https?://\S+|www\.\S+")
 _SEPARATORS = regex.compile(r"[\s,;:：，、\\\"“”()\[\]{}<>|*=_~]+|\.{2,}|…")
 _EDGES = regex.compile(r"^[^\w$£€]+|[^\w%]+$")
@@ -57,21 +53,8 @@ _INTENSIFIERS = regex.compile(
 )
 
 
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(text)
-
-
 def content_words(text: str) -> set[str]:
     return {word.lower() for word in words_of(text)} - FUNCTION_WORDS
-
-
-@lru_cache(maxsize=20_000)
-def stems_of(text: str) -> frozenset[str]:
-    """The first letters of its content words, which "recline" and "reclining" share in most languages."""
-    words = [word for word in words_of(text.lower()) if word not in FUNCTION_WORDS]
-    # "Leg room" is "legroom".
-    words += [first + second for first, second in pairwise(words) if len(first) <= 3]
-    return frozenset(word.removeprefix("un")[:_LETTERS_OF_A_STEM].removesuffix("s") for word in words)
 
 
 class Vocabulary:
@@ -117,7 +100,7 @@ class Vocabulary:
         words = words_of(text)
         if not content_words(text) or len(text) > _MOST_CHARACTERS or any(map(self.is_proper, words)):
             return None
-        return " ".join(_WORD.sub(lambda word: self._usual(word[0]), text).split())
+        return " ".join(WORD.sub(lambda word: self._usual(word[0]), text).split())
 
     def example(self, quote: Quote) -> str | None:
         """The quote, or the heart of it if the whole is too long or names somebody."""

@@ -102,11 +102,12 @@ class QuoteReader:
         ]
 
     def _with_topics(self, result: Result, at: int, row: int, quote: int) -> list[Result]:
-        if self._topics is None:
+        if self._topics is None or result.quote is None:
             return [result]
+        topics = self._chances.favouring_named(self._topics[at, row, quote], result.quote.text)
         if self._chances.query.per_opinion:
-            return self._chances.with_each_topic(result, self._topics[at, row, quote])
-        return [self._chances.with_topic(result, self._topics[at, row, quote])]
+            return self._chances.with_each_topic(result, topics)
+        return [self._chances.with_topic(result, topics)]
 
     def _is_pair(self, at: int, row: int, column: int) -> bool:
         return bool(self._pair_links[at, row, column] > self._config.pair_threshold)

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from ...core import Excerpt, Query, Result
 from ...text.function_words import is_punctuation, says_nothing
+from ...text.stems import stems_of
 
 LIKELY = 0.5
 
@@ -28,6 +29,22 @@ class Chances:
         own = self.config.topic_offsets or {}
         offsets = [offset + own.get(name.strip().lower(), 0.0) for name in self.topic_names]
         return (slope * logits.float() + logits.new_tensor(offsets).float()).sigmoid().cpu().numpy()
+
+    def favouring_named(self, topics: np.ndarray, quote: str) -> np.ndarray:
+        """`[topics]`. A topic that the quote names gains, and beside it one named only in part loses.
+
+        The model leans on the subject, and would put "the seat did not recline" under seat width.
+        """
+        if not self.config.named_topic_offset:
+            return topics
+        said, names = stems_of(quote), [stems_of(name) for name in self.topic_names]
+        is_touched = np.array([not said.isdisjoint(name) for name in names])
+        is_named = is_touched & [name <= said for name in names]
+        if not is_named.any():
+            return topics
+        shifts = self.config.named_topic_offset * np.where(is_named, 1, -1) * is_touched
+        odds = topics * np.exp(shifts)
+        return odds / (odds + (1 - topics))
 
     def result(self, aspect: Excerpt | None, labels: np.ndarray) -> Result:
         """With the likeliest of the labels."""

@@ -101,6 +101,7 @@ class AbsaConfig(CarefulPushing, PreTrainedConfig):
             "taught_texts",
             "topic_calibration",
             "topic_offsets",
+            "named_topic_offset",
         }
         fixed |= {field.name for field in fields(PreTrainedConfig)}
         return [field.name for field in fields(cls) if field.name not in fixed]

@@ -28,6 +28,8 @@ class YoroConfig(AbsaConfig):
         topic_threshold: a result whose likeliest topic is less likely than this has none.
         topic_calibration: the slope and the offset that turn a topic's logit into that of `topic_score`.
         topic_offsets: added to that logit for some topics, by their lower-cased names.
+        named_topic_offset: added to that logit for a topic whose name is in the result's quote. It is
+            then taken from those with only a part of their name in it.
         open_topics: for names that training never saw. A word's likeness to a name adds to the topic's
             score, and training holds the names' embeddings where they began.
         quote_word_threshold: a span is judged if its words are, on average, this likely to be in a quote.
@@ -60,6 +62,7 @@ class YoroConfig(AbsaConfig):
     topic_threshold: float = 0.1
     topic_calibration: list[float] | tuple[float, ...] = (1.0, 0.0)
     topic_offsets: dict[str, float] | None = None
+    named_topic_offset: float = 0.0
     open_topics: bool = False
     quote_spans_weight: float = 2.0
     quotes_weight: float = 1.0
