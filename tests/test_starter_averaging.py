@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 import torch
 from starter.averaging import save_mean
+from starter.recipe import RECIPES, Recipe
 
 from hf_absa.inference.starter_model.packing import Additions
 
@@ -21,9 +24,7 @@ def test_an_averaged_stage_ends_halfway_and_keeps_its_settings(encoders, tmp_pat
     assert (tmp_path / "mean" / "config.json").read_text() == "{}"
 
 
-def test_adapters_are_not_averaged(encoders, tmp_path):
-    encoder = str(encoders / "wordpiece")
-    adapter = Additions(factors={"encoder.weight": (torch.ones(2, 1), torch.ones(1, 3))})
-    adapter.save(tmp_path / "trained", encoder)
+def test_a_recipe_that_would_average_adapters_is_refused_before_it_trains():
+    recipe = Recipe.read(RECIPES / "english.yaml")
     with pytest.raises(ValueError, match="twice their rank"):
-        save_mean(adapter, tmp_path / "trained", tmp_path / "mean", encoder)
+        replace(recipe, lora_rank=8)

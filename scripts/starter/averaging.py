@@ -12,8 +12,6 @@ from hf_absa.inference.starter_model.packing import Additions
 def save_mean(start: Additions, trained: Path, packed: Path, encoder: str) -> None:
     """Writes the folder `packed`, with the settings of `trained`."""
     end = Additions.load(trained)
-    if end.factors:
-        raise ValueError("The mean of two adapters has twice their rank, so adapters are not averaged.")
     partial = packed.with_suffix(".partial")
     shutil.copytree(trained, partial, dirs_exist_ok=True)
     Additions(_mean(start.heads, end.heads), _mean(start.changes, end.changes)).save(partial, encoder)

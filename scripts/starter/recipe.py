@@ -43,6 +43,10 @@ class Recipe:
     packed: dict[str, Any] = field(default_factory=dict)
     """Settings of the config that were chosen on validation data, after training."""
 
+    def __post_init__(self) -> None:
+        if self.lora_rank and any(stage.averaged_with_start for stage in self.stages):
+            raise ValueError("The mean of two adapters has twice their rank, so adapters are not averaged.")
+
     @classmethod
     def read(cls, path: Path) -> Self:
         settings = yaml.safe_load(path.read_text("utf-8"))
