@@ -26,7 +26,7 @@ from .averaging import Averaging
 from .card import CardNotes
 from .choosing import earlier_is_better, main_measure
 from .collator import AbsaCollator
-from .cpu_bfloat16 import CpuBfloat16
+from .cpu_speedups import CpuSpeedups
 from .describing import Describing
 from .fitting import fit_to_data
 from .folders import refuse_foreign_files
@@ -168,7 +168,7 @@ class AbsaTrainer(SavingTrainer):
             refuse_foreign_files(self._folder)
         checkpoint = checkpoint_to_resume(resume_from_checkpoint, self._folder, self.model)
         self._term_sums.clear()
-        speedups = CpuBfloat16()
+        speedups = CpuSpeedups()
         # These come last, so that they see what the other callbacks have decided.
         callbacks: list[TrainerCallback] = [FreshStart(), speedups]
         if self.weight_averaging:

@@ -1,10 +1,10 @@
-"""What makes bfloat16 faster on a CPU leaves the mathematics, and afterwards the model, as they were."""
+"""What makes training faster on a CPU leaves the mathematics, and afterwards the model, as they were."""
 
 import pytest
 import torch
 from transformers import AutoModel, TrainerCallback
 
-from hf_absa.training.cpu_bfloat16 import QuickDropout, skipping_padding
+from hf_absa.training.cpu_speedups import QuickDropout, skipping_padding
 from tests.training.test_trainer import trainer_for
 
 
@@ -21,10 +21,10 @@ def changes(encoder):
     [
         ({"bf16": True}, {"eager", "dropout", "padding"}),
         ({"bf16": True, "activation_checkpointing": True}, {"eager", "dropout"}),
-        ({"bf16": False}, set()),
+        ({"bf16": False}, {"dropout", "padding"}),
     ],
 )
-def test_the_encoder_is_changed_only_while_it_trains_in_bfloat16(encoders, tmp_path, args, expected):
+def test_the_encoder_is_changed_only_while_it_trains(encoders, tmp_path, args, expected):
     seen = set()
 
     class Watch(TrainerCallback):
@@ -37,11 +37,19 @@ def test_the_encoder_is_changed_only_while_it_trains_in_bfloat16(encoders, tmp_p
     assert not any(changes(trainer.model.encoder).values())
 
 
-def test_skipping_padding_gives_the_same_states_and_gradients(encoders):
+@pytest.mark.parametrize(
+    ("lengths", "bf16", "rows"),
+    [
+        ([12, 3, 7, 1, 2, 5, 2, 3, 4], True, (64,)),
+        ([12, 3, 7, 1, 2, 5, 2, 3, 4], False, (39,)),
+        ([12] * 8 + [9], False, (9, 12)),
+    ],
+)
+def test_skipping_padding_gives_the_same_states_and_gradients(encoders, lengths, bf16, rows):
     torch.manual_seed(0)
     encoder = AutoModel.from_pretrained(encoders / "wordpiece").double()
     ids = torch.randint(5, 20, (9, 12))
-    mask = torch.arange(12) < torch.tensor([12, 3, 7, 1, 2, 5, 2, 3, 4])[:, None]
+    mask = torch.arange(12) < torch.tensor(lengths)[:, None]
     target = torch.randn(int(mask.sum()), encoder.config.hidden_size)
     shapes = []
     layer = encoder.encoder.layer[0].output.dense
@@ -53,10 +61,10 @@ def test_skipping_padding_gives_the_same_states_and_gradients(encoders):
         (states * target).sum().backward()
         return states, [weight.grad for weight in encoder.parameters()]
 
-    with skipping_padding(encoder):
+    with skipping_padding(encoder, bf16=bf16):
         skipped = run()
     torch.testing.assert_close(skipped, run())
-    assert shapes == [(64,), (9, 12)]
+    assert shapes == [rows, (9, 12)]
 
 
 @pytest.mark.parametrize("rate", [0.0, 0.1, 0.5])

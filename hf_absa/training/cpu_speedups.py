@@ -1,4 +1,4 @@
-"""Faster training in bfloat16 on a CPU, with the same mathematics."""
+"""Faster training on a CPU, with the same mathematics."""
 
 from contextlib import ExitStack
 from typing import Any
@@ -10,11 +10,13 @@ from transformers import PreTrainedModel, TrainerCallback, TrainerControl, Train
 
 from ..models.base import AbsaModel
 
-_ROW_STEP = 32
+_BFLOAT16_ROW_STEP = 32
+# With less padding than this, moving the rows costs more in float32 than it saves.
+_LEAST_PADDING = 0.12
 _DRAWS = 2**16
 
 
-class CpuBfloat16(TrainerCallback):
+class CpuSpeedups(TrainerCallback):
     """Changes the encoder until `restore`.
 
     It is a callback because a search's trial has no model until training begins.
@@ -31,11 +33,11 @@ class CpuBfloat16(TrainerCallback):
         model: AbsaModel,
         **parts: object,
     ) -> None:
-        if not args.bf16 or args.device.type != "cpu":
+        if args.device.type != "cpu":
             return
         encoder = model.encoder
         # The backward pass of torch's fused attention is slow in bfloat16. Plain products are not.
-        if encoder.config._attn_implementation == "sdpa":
+        if args.bf16 and encoder.config._attn_implementation == "sdpa":
             encoder.set_attn_implementation("eager")
             self._changes.callback(encoder.set_attn_implementation, "sdpa")
         for module in encoder.modules():
@@ -44,7 +46,7 @@ class CpuBfloat16(TrainerCallback):
                 self._changes.callback(setattr, module, "__class__", nn.Dropout)
         # A layer that is run again in the backward pass could meet a later call's padding.
         if not encoder.is_activation_checkpointing:
-            self._changes.enter_context(skipping_padding(encoder))
+            self._changes.enter_context(skipping_padding(encoder, bf16=args.bf16))
 
     def restore(self) -> None:
         self._changes.close()
@@ -62,9 +64,9 @@ class QuickDropout(nn.Dropout):
         return input * (draws >= dropped - _DRAWS // 2).to(input.dtype) * (_DRAWS / (_DRAWS - dropped))
 
 
-def skipping_padding(encoder: PreTrainedModel) -> ExitStack:
+def skipping_padding(encoder: PreTrainedModel, *, bf16: bool) -> ExitStack:
     """Until this is closed, the linear layers multiply only real tokens, and give zeros for padding."""
-    tokens, hooks = _RealTokens(), ExitStack()
+    tokens, hooks = _RealTokens(bf16), ExitStack()
     hooks.enter_context(encoder.register_forward_pre_hook(tokens.find, with_kwargs=True))
     for module in encoder.modules():
         if isinstance(module, nn.Linear):
@@ -74,17 +76,21 @@ def skipping_padding(encoder: PreTrainedModel) -> ExitStack:
 
 
 class _RealTokens:
-    def __init__(self) -> None:
+    def __init__(self, bf16: bool) -> None:
+        self._bf16 = bf16
         self._shape: torch.Size | None = None  # [passes, tokens]
         self._is_gathered = False
 
     def find(self, encoder: nn.Module, args: Any, kwargs: dict[str, Any]) -> None:
         self._shape = None
-        if (mask := kwargs.get("attention_mask")) is not None and mask.dim() == 2:
-            self._shape = mask.shape
-            self._real = mask.flatten().nonzero()[:, 0]
+        if (mask := kwargs.get("attention_mask")) is None or mask.dim() != 2:
+            return
+        self._rows = self._real = mask.flatten().nonzero()[:, 0]
+        if self._bf16:
             # oneDNN compiles a kernel for each shape of product, so the rows are rounded up to a few sizes.
-            self._rows = functional.pad(self._real, (0, -len(self._real) % _ROW_STEP))
+            self._rows = functional.pad(self._real, (0, -len(self._real) % _BFLOAT16_ROW_STEP))
+        if self._bf16 or len(self._real) <= (1 - _LEAST_PADDING) * mask.numel():
+            self._shape = mask.shape
 
     def gather(self, layer: nn.Module, args: tuple[Tensor]) -> Tensor | None:
         """`[passes, tokens, size]` to `[rows, size]`."""
