@@ -35,7 +35,7 @@ english:
 multilingual:
   language: [en, ar, cs, da, de, el, es, fi, fr, he, hi, hu, id, it, ja, ko, nl, pl, pt, ro, ru, sv, th, tr, uk, vi, zh]
   data_credit: >-
-    It goes on from the multilingual starter of release 0.2, and also learns from
+    It goes on from the multilingual starter of release 0.2, and also learns from the large starter's results on further real reviews;
     M-ABSA's translations of restaurant, laptop, hotel and food reviews into ten languages, less those of any held-out English
     restaurant sentence; SemEval-2016's Russian restaurants; and reviews written and labelled by a language model in thirteen
     languages. Never trained on: SemEval-2016's Spanish and Dutch restaurants.

@@ -3,7 +3,7 @@
     python -m scripts.starter large --data FOLDER --bf16
 
 FOLDER holds the data that has no single source: unlabelled/*.jsonl.gz, topics/, intents/ and reviews/. Each
-stage is kept under --runs-dir, and is not trained again. Build `large` first, since it teaches `english`.
+stage is kept under --runs-dir, and is not trained again. Build `large` first: it teaches the others.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from .training import first_additions, new_processor, train_stage
 def train(recipe: Recipe, folder: Path, args: argparse.Namespace) -> Path:
     """Gives the last stage's packed folder."""
     previous = None
+    folder.mkdir(parents=True, exist_ok=True)
     for number, stage in enumerate(recipe.stages[: args.stages], 1):
         packed = folder / f"stage-{number}"
         if not packed.exists():

@@ -112,6 +112,7 @@ packed:
   quote_threshold: 0.6
   topic_calibration: [0.5, -0.2]
   topic_offsets: {overall: 1.0, general: 1.0}
+  named_topic_offset: 0.7
   topic_threshold: 0.28
   extraction_threshold: 0.45
   pair_threshold: 0.4

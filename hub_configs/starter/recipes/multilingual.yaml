@@ -21,6 +21,7 @@ config:
   quote_spans_weight: 3.0
   themes_weight: 2.0
   intents_weight: 0.7
+distilled_reviews: 10000
 stages:
   - mixture:
       rounds:
@@ -41,12 +42,35 @@ stages:
     head_learning_rate: 8.0e-4
     batch_tokens: 896
     weight_averaging: 0.15
+  # The large starter's results on further real reviews, and the labelled reviews that the stage above has not seen.
+  - mixture:
+      rounds:
+        {distilled: 1, real_more: 0.8, real_long: 0.25, written_more: 0.8, written_further: 0.9, with_rivals: 0.5, reviews: 0.3, amazon: 0.15,
+         dmaste: 0.2, rest14: 0.8, lap14: 1.5, rest16: 1, mams: 0.6, laptops: 0.15, foreign_written: 3, foreign_reviews: 1,
+         translated_restaurants: 0.45, translated_laptops: 0.12, translated_hotels: 0.07, russian: 0.6}
+      in_passages: 0.3
+      under_questions: 0.1
+      without_punctuation: 0.04
+      terms_as_topics: 0.25
+      own_words_as_topics: 0.2
+      after_things: 0.25
+      also_overall: 0.5
+      short_answers: 800
+      swapped: 0
+      reversed: 600
+      joined: 900
+    learning_rate: 1.5e-4
+    layer_decay: 0.9
+    head_learning_rate: 5.0e-4
+    batch_tokens: 896
+    weight_averaging: 0.15
 packed:
   quote_word_threshold: 0.3
-  quote_threshold: 0.62
+  quote_threshold: 0.58
   topic_calibration: [0.5, -0.2]
-  topic_offsets: {overall: 1.5, general: 1.5}
-  topic_threshold: 0.35
-  extraction_threshold: 0.58
+  topic_offsets: {overall: 0.8, general: 0.8}
+  named_topic_offset: 0.7
+  topic_threshold: 0.28
+  extraction_threshold: 0.5
   continuation_threshold: 0.2
   pair_threshold: 0.4
