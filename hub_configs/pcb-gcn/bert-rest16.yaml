@@ -1,5 +1,3 @@
 # Not run: it needs a GPU.
-architecture: pcb-gcn
-encoder: google-bert/bert-base-uncased
+base: bert-lap14
 dataset: rest16
-refit: true
