@@ -64,6 +64,8 @@ stages:
     head_learning_rate: 5.0e-4
     batch_tokens: 896
     weight_averaging: 0.15
+    # On validation, this stage alone is better at the courses' topics, and worse at finding aspects.
+    averaged_with_start: true
 packed:
   quote_word_threshold: 0.3
   quote_threshold: 0.58
