@@ -109,7 +109,7 @@ class Job:
             )
             collector = Collector(self._source, intake.reviews.table, layout) if collects else None
             report = Report(meta.labels) if options.writes_report and not self._earlier else None
-            tally = Tally(min_score=options.min_score, languages=meta.languages)
+            tally = Tally(min_score=options.min_score, languages=meta.languages, has_topics=bool(meta.topics))
             with open_results(
                 output, self._format, intake, layout, self._earlier, meta, self._monitor
             ) as write:

@@ -65,6 +65,14 @@ def test_shares_are_of_the_reviews_that_say_something(caplog):
     assert "Top complaints:\n  Awful food: 1 review (50.0%)" in caplog.text
 
 
+def test_the_top_themes_count_a_repeated_review_once(caplog):
+    caplog.set_level("INFO")
+    long = "Awful food, and that is all that there is to tell of the evening that we spent in this place"
+    analyze([long, "Good price", long, "Good price"], topics="food\n    - Awful food\nprice")
+    assert "Awful food: 1 review (33.3%)" in caplog.text
+    assert "These shares are of 3 reviews." in caplog.text
+
+
 def test_themes_are_found_in_one_reading_and_their_file_gives_them_again(model, small_chunks):
     first = analyze(REVIEWS, topics="food, service", save_topics="topics.txt")
     assert model.seen == REVIEWS

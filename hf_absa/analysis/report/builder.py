@@ -11,10 +11,10 @@ from ...text.variants import group_variants
 from ..reviews.columns import ChosenColumns
 from ..reviews.privacy import mask
 from ..reviews.reading import Review
+from ..reviews.repeats import Repeats
 from .contents import About, Contents, compress
 from .names import Coded, Names, ignoring_case
 from .polarity import signs
-from .repeats import Repeats
 from .rivals import Rivals
 from .shown import ShownResult, show
 from .texts import HeldTexts

@@ -1,11 +1,11 @@
 """The counts that a job prints at its end."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
-from ...core import theme_kind
-from ..reviews.languages import Foreign
+from ..reviews.languages import Foreign, is_foreign
 from .scored import ScoredReview
+from .top_themes import TopThemes
 
 _LISTED_TOPICS = 20
 _THEME_HEADINGS = {
@@ -16,7 +16,9 @@ _THEME_HEADINGS = {
 
 
 class Tally:
-    def __init__(self, *, min_score: float | None = None, languages: Sequence[str] = ()) -> None:
+    def __init__(
+        self, *, min_score: float | None = None, languages: Sequence[str] = (), has_topics: bool = True
+    ) -> None:
         """`languages` are those that the model knows."""
         self.foreign = Foreign(languages)
         self.reviews = 0
@@ -28,10 +30,11 @@ class Tally:
         self._not_found = 0
         self._labels: Counter[str | None] = Counter()
         self._topics: Counter[str | None] = Counter()
-        self._themes: dict[str | None, Counter[str]] = defaultdict(Counter)
-        """By kind, the number of reviews that have each theme."""
+        self._themes = TopThemes() if has_topics else None
 
     def add(self, scored: ScoredReview) -> None:
+        if self._themes:
+            self._themes.add(scored, is_foreign=is_foreign(scored.language, self.foreign.covered))
         if scored.review.is_blank:
             self._blank += 1
             return
@@ -43,9 +46,6 @@ class Tally:
         self._not_found += sum(map(len, scored.results.values())) - len(labelled)
         self._labels.update(result.label for result in labelled)
         self._topics.update(result.topic for result in labelled)
-        themes = {result.theme: theme_kind(result) for result in labelled if result.theme}
-        for theme, kind in themes.items():
-            self._themes[kind][theme] += 1
 
     def set_aside(self) -> list[str]:
         """What the counts leave out."""
@@ -84,14 +84,21 @@ class Tally:
         return lines
 
     def _theme_lines(self) -> list[str]:
-        lines = []
+        if not self._themes:
+            return []
+        lines, themes = [], self._themes.count()
         for kind, (heading, most) in _THEME_HEADINGS.items():
-            if top := self._themes[kind].most_common(most):
+            if top := themes.by_kind[kind].most_common(most):
                 lines.append(f"{heading}:")
                 lines += [
-                    f"  {name}: {counted(count, 'review')} ({count / self.reviews:.1%})"
+                    f"  {name}: {counted(count, 'review')} ({count / themes.reviews:.1%})"
                     for name, count in top
                 ]
+        if lines and themes.reviews < self.reviews:
+            lines.append(
+                f"These shares are of {counted(themes.reviews, 'review')}. "
+                "As in a report, repeats and languages that the model does not know are left out."
+            )
         return lines
 
 

@@ -4,7 +4,7 @@ import hashlib
 import unicodedata
 from array import array
 
-from ..reviews.reading import Review
+from .reading import Review
 
 LONG_TEXT = 80
 """Characters. Two people do not write this much alike. A wide character, as in Chinese, counts as two."""
