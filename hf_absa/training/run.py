@@ -137,6 +137,7 @@ def _make_trainer(
         layer_decay=run.layer_decay,
         weight_averaging=run.weight_averaging,
         adversarial_radius=run.adversarial_radius,
+        adversarial_turns=run.adversarial_turns,
         adam_l2=run.adam_l2,
         like_lengths=given.get("train_sampling_strategy") != "random",
         data_source=None if run.more_datasets else run.dataset,

@@ -20,7 +20,7 @@ from ..io.destination import full_disk
 from ..io.receipts import hash_of
 from ..models.base import AbsaModel, AbsaProcessor
 from ..models.losses import Term, cross_entropy
-from .adversarial import adversarial_step
+from .adversarial import Adversary
 from .arguments import adapt_arguments, has_no_plan
 from .averaging import Averaging
 from .card import CardNotes
@@ -59,6 +59,7 @@ class AbsaTrainer(SavingTrainer):
         layer_decay: each encoder layer learns at this share of the rate of the one above it.
         weight_averaging: evaluate and keep a moving average over about this share of the steps so far.
         adversarial_radius: also train on each batch with its embeddings pushed this far the worst way.
+        adversarial_turns: train on pushed and on plain batches in turn, not on both at each step.
         adam_l2: use Adam with this L2 term on every weight, in place of AdamW and its `weight_decay`.
         like_lengths: under the default sampling strategy, `random`, texts of like length share a batch.
         data_source: what `load_absa` was given, for the model card.
@@ -80,6 +81,7 @@ class AbsaTrainer(SavingTrainer):
         layer_decay: float = 1.0,
         weight_averaging: float = 0.0,
         adversarial_radius: float = 0.0,
+        adversarial_turns: bool = False,
         adam_l2: float = 0.0,
         like_lengths: bool = True,
         data_source: object = None,
@@ -101,6 +103,7 @@ class AbsaTrainer(SavingTrainer):
         self.layer_decay = layer_decay
         self.weight_averaging = weight_averaging
         self.adversarial_radius = adversarial_radius
+        self.adversarial_turns = adversarial_turns
         self.adam_l2 = adam_l2
         self.like_lengths = like_lengths
         self.data_source = data_source
@@ -152,6 +155,7 @@ class AbsaTrainer(SavingTrainer):
                 self.layer_decay,
                 self.weight_averaging,
                 self.adversarial_radius,
+                self.adversarial_turns,
                 self.adam_l2,
             ],
             self.model.config.to_json_string(),
@@ -198,9 +202,22 @@ class AbsaTrainer(SavingTrainer):
         self, model: nn.Module, inputs: Batch, num_items_in_batch: Count = None
     ) -> torch.Tensor:
         step = partial(super().training_step, model, inputs, num_items_in_batch)
-        if self.adversarial_radius:
-            return adversarial_step(step, self.model, inputs["attention_mask"], self.adversarial_radius)
-        return step()
+        if not self.adversarial_radius:
+            return step()
+        adversary = Adversary(self.model, inputs["attention_mask"], self.adversarial_radius)
+        if not self.adversarial_turns:
+            return adversary.plain_and_pushed(step)
+        if self.state.global_step % 2:
+            return step()
+        return adversary.pushed_only(step, partial(self._scaled_loss, inputs))
+
+    def _scaled_loss(self, inputs: Batch) -> torch.Tensor:
+        """Of the bare model, since the wrapper for several devices would wait for the weights' gradients."""
+        self.model.train()
+        with self.compute_loss_context_manager():
+            loss = self.compute_loss(self.model, self._prepare_inputs(inputs))
+        scaler = self.accelerator.scaler
+        return scaler.scale(loss) if scaler else loss
 
     def compute_loss(
         self, model: nn.Module, inputs: Batch, return_outputs: bool = False, num_items_in_batch: Count = None

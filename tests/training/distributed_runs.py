@@ -27,7 +27,9 @@ CASES = {
     "one-pass": ("one-pass", SGD),
     "pcb-gcn": ("pcb-gcn", SGD),
     "pair": ("pair", SGD),
+    "adversarial-turns": ("yoro", SGD),
 }
+KEYWORDS = {"adversarial-turns": {"adversarial_radius": 0.05, "adversarial_turns": True}}
 
 
 def splits(processor):
@@ -43,7 +45,9 @@ def fit(encoders, folder, case, *, ranks, kind=YoroTrainer):
     train, validation = splits(processor)
     sizes = {f"per_device_{side}_batch_size": GLOBAL_BATCH // ranks for side in ("train", "eval")}
     arguments = tiny.arguments(folder, num_train_epochs=2, logging_steps=1, **sizes, **options)
-    trainer = kind(model, arguments, processing_class=processor, train_dataset=train)
+    trainer = kind(
+        model, arguments, processing_class=processor, train_dataset=train, **KEYWORDS.get(case, {})
+    )
     aspects = []
 
     def count(module, args, inputs):
