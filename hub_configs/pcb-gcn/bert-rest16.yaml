@@ -1,3 +1,3 @@
 # Not run: it needs a GPU.
-base: bert-lap14
+base: bert-rest14
 dataset: rest16

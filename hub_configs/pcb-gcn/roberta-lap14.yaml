@@ -1,5 +1,4 @@
-base: bert-lap14
+base: bert-rest14
 encoder: FacebookAI/roberta-base
+dataset: lap14
 learning_rate: 4.0e-5
-adversarial_radius: 0.3
-adversarial_turns: true
