@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-Pass = Callable[[], Tensor]
+LossRun = Callable[[], Tensor]
 """Runs the model on the batch, and gives the loss."""
 
 
@@ -23,13 +23,13 @@ class Adversary:
     mask: Tensor
     radius: float
 
-    def plain_and_pushed(self, step: Pass) -> Tensor:
+    def plain_and_pushed(self, step: LossRun) -> Tensor:
         """Take `step` as it is and again with the push, and give the mean loss."""
         plain, embedded = self._watched(step)
         assert embedded.grad is not None
         return (plain + self._pushed(step, embedded, embedded.grad)) / 2
 
-    def pushed_only(self, step: Pass, forward: Pass) -> Tensor:
+    def pushed_only(self, step: LossRun, forward: LossRun) -> Tensor:
         """Take `step` with the push alone. Finding the push needs no gradient of any weight."""
         loss, embedded = self._watched(forward)
         (gradient,) = torch.autograd.grad(loss, embedded)
@@ -39,7 +39,7 @@ class Adversary:
     def _embeddings(self) -> nn.Module:
         return getattr(self.model.encoder, "embedded", None) or self.model.get_input_embeddings()
 
-    def _watched(self, run: Pass) -> tuple[Tensor, Tensor]:
+    def _watched(self, run: LossRun) -> tuple[Tensor, Tensor]:
         """The loss, and the texts' embeddings."""
         seen: list[Tensor] = []
 
@@ -50,7 +50,7 @@ class Adversary:
         with self._embeddings.register_forward_hook(watch):
             return run(), seen[0]
 
-    def _pushed(self, step: Pass, embedded: Tensor, gradient: Tensor) -> Tensor:
+    def _pushed(self, step: LossRun, embedded: Tensor, gradient: Tensor) -> Tensor:
         # A second call of the encoder reads the topics' names, which are not pushed.
         pushes = iter([self.radius * _worst_push(embedded, gradient, self.mask)])
         with self._embeddings.register_forward_hook(lambda _, __, fresh: fresh + next(pushes, 0)):
