@@ -41,6 +41,7 @@ class RunOptions:
     weight_averaging: float = option("Average the weights over this share of the steps. 0 for none.", 0.25)
     adversarial_radius: float = option("Also train on embeddings pushed this far the worst way.", 0.0)
     adversarial_turns: bool = option("Take pushed and plain steps in turn, which is a third faster.", False)
+    teachers: list[str] | None = option("Distil these checkpoints: learn their probabilities too.")
     adam_l2: float = option("Use Adam with this L2 term on every weight, in place of AdamW's decay.", 0.0)
     lora_rank: int | None = option("Adapt the encoder with LoRA of this rank. It needs the peft extra.")
     freeze_embeddings: bool = option("Leave the encoder's word embeddings as they are.", False)

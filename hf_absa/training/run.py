@@ -10,6 +10,7 @@ from transformers import EarlyStoppingCallback, TrainingArguments, set_seed
 
 from ..core import AbsaError
 from ..data.graphs import attach_graphs
+from ..data.rows import label_names
 from ..data.splits import content_hash
 from ..inference.loading import load_config, model_fingerprint
 from ..io.receipts import hash_of
@@ -24,6 +25,7 @@ from .resuming import whole_checkpoints
 from .run_data import hashes_of_sheets, load_data
 from .run_model import choose_architecture, load_model, with_lora
 from .tasks import with_task_settings
+from .teachers import check_teachers, with_soft_labels
 from .trainer import NOT_PART_OF_A_RUN
 from .yoro_trainer import YoroTrainer
 
@@ -49,6 +51,7 @@ def run_recipe(recipe: Recipe, data: DatasetDict | None = None) -> YoroTrainer:
         with early.main_process_first(desc="parsing"):
             if data is None:
                 data = load_data(run, recipe, early.seed)
+            check_teachers(run.teachers or (), label_names(data["train"]))
             made_from = _made_from(recipe, run, data)
             resumes = _resumes_in(folder, recipe)
             if not run.overwrite:
@@ -59,8 +62,10 @@ def run_recipe(recipe: Recipe, data: DatasetDict | None = None) -> YoroTrainer:
             run = RunOptions(**select(recipe, names(RunOptions)))
             set_seed(early.seed)
             model, processor = load_model(run, recipe, architecture, data["train"])
-            model.config.taught_texts = sorted({*model.config.taught_texts, *hashes_of_sheets(run, recipe)})
+            model.config.taught_texts = sorted({*model.config.taught_texts, *_taught_texts(run, recipe)})
             data = _with_graphs(data, processor, run.num_proc)
+        if run.teachers:
+            data["train"] = with_soft_labels(data["train"], run.teachers, early.device)
         trainer = _make_trainer(model, processor, data, recipe, early.world_size)
         trainer.made_from = made_from
         trainer.train(_resume_choice(recipe))
@@ -86,8 +91,16 @@ def _made_from(recipe: Recipe, run: RunOptions, data: DatasetDict) -> str:
     settings = {name: value for name, value in recipe.items() if name not in NOT_PART_OF_A_RUN}
     if run.model:
         settings["model"] = model_fingerprint(run.model)
+    if run.teachers:
+        settings["teachers"] = [model_fingerprint(teacher) for teacher in run.teachers]
     contents = [content_hash(data[split]) for split in ("train", "validation") if split in data]
     return hash_of(json.dumps(settings, sort_keys=True, default=str), contents)
+
+
+def _taught_texts(run: RunOptions, recipe: Recipe) -> set[str]:
+    """A model is not measured on the checked reviews that it learns, or that its teachers did."""
+    of_teachers = (load_config(teacher).taught_texts for teacher in run.teachers or ())
+    return hashes_of_sheets(run, recipe).union(*of_teachers)
 
 
 def _resumes_in(folder: Path, recipe: Recipe) -> bool:

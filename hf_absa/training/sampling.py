@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from .trainer import AbsaTrainer
 
 FILLER = -1
+SOFT_LABELS = "soft_labels"
+"""A column with each aspect's distribution over the data's labels, or null where its label stays as it is."""
 _BATCHES_SORTED_TOGETHER = 24
 
 
@@ -37,7 +39,12 @@ class Rows(data.Dataset):
         if index == FILLER:
             return {"text": "", "aspects": []}
         row = self._dataset[index]
-        return {**row, "aspects": [{**item, "label": self._id(item.get("label"))} for item in row["aspects"]]}
+        labels = [item.get("label") for item in row["aspects"]]
+        for place, soft in enumerate(row.get(SOFT_LABELS) or ()):
+            if soft is not None:
+                labels[place] = dict(zip(self._names, soft, strict=True))
+        aspects = zip(row["aspects"], labels, strict=True)
+        return {**row, "aspects": [{**item, "label": self._id(label)} for item, label in aspects]}
 
     def lengths(self, column: str) -> list[int]:
         rows = self._dataset
