@@ -1,0 +1,2 @@
+base: bert-lap14
+dataset: rest14
