@@ -25,7 +25,7 @@ from .resuming import whole_checkpoints
 from .run_data import hashes_of_sheets, load_data
 from .run_model import choose_architecture, load_model, with_lora
 from .tasks import with_task_settings
-from .teachers import check_teachers, with_soft_labels
+from .teachers import CARD_LIMIT, check_teachers, with_soft_labels
 from .trainer import NOT_PART_OF_A_RUN
 from .yoro_trainer import YoroTrainer
 
@@ -158,6 +158,8 @@ def _make_trainer(
         overwrite=run.overwrite,
     )
     trainer.prefers_final_weights = not run.patience and not given.keys() & _CHOOSES_ITSELF
+    if run.teachers:
+        trainer.card_notes.limits = [CARD_LIMIT]
     if run.patience:
         trainer.add_callback(EarlyStoppingCallback(run.patience))
     return trainer

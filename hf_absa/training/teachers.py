@@ -14,6 +14,11 @@ from .sampling import SOFT_LABELS
 
 _TEACHERS_SHARE = 0.5
 """At most a half, so that the true label stays the likeliest, and the other losses go by it."""
+CARD_LIMIT = (
+    "It was distilled from other models. It may repeat their mistakes, and they may have been trained on "
+    "data that this card does not name."
+)
+"""It names no teacher, whose path may be private."""
 
 
 def check_teachers(teachers: Sequence[str], labels: Sequence[str]) -> None:

@@ -65,6 +65,15 @@ def test_the_student_learns_its_teachers_doubt(checkpoint, recipe, tmp_path):
     assert SOFT_LABELS not in trainer.eval_dataset.features
 
 
+def test_only_a_students_card_says_that_it_was_distilled_and_it_names_no_path(checkpoint, recipe, tmp_path):
+    teacher, card = str(checkpoint("pair")), tmp_path / "out" / "README.md"
+    run_recipe(recipe)
+    assert "distilled" not in card.read_text("utf-8")
+    run_recipe(recipe | {"teachers": [teacher], "overwrite": True})
+    assert "It was distilled from other models" in card.read_text("utf-8")
+    assert teacher not in card.read_text("utf-8")
+
+
 def test_a_teacher_without_one_of_the_labels_is_refused(checkpoint, recipe):
     with pytest.raises(AbsaError, match=r"label 'meh', and the teacher .* only negative"):
         run_recipe(recipe | {"teachers": [str(checkpoint("pair"))], "label_map": {"neutral": "meh"}})
