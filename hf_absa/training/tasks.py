@@ -62,13 +62,28 @@ def with_task_settings(
         recipe = {**recipe, "heads": list(dict.fromkeys([*present, *recipe["heads"]]))}
     # With no task named, a model with these heads learns whatever the data marks, aspects or not.
     if "task" in recipe or not {"opinions", "topics"} & set(recipe.get("heads", present)):
-        check_data(task, marked, recipe.get("dataset"))
+        _check_training_data(task, marked, train, recipe.get("dataset"))
     if task == "polarity":
         return dict(recipe)
     heads = _heads(task, marked)
     if checkpoint is not None:
         return {"heads": list(dict.fromkeys([*present, *heads])), **recipe}
     return {"heads": heads, **_new_model_settings(task, train["text"]), **recipe}
+
+
+def _check_training_data(task: str, marked: Collection[str], train: Dataset, source: object) -> None:
+    """Labelling aspects can be learned from some of them. Finding them takes texts with all of theirs."""
+    if "aspects" in marked or "aspects" not in _NEEDS[task] or not _names_an_aspect(train):
+        check_data(task, marked, source)
+    elif task == "aspects":
+        raise AbsaError(
+            f"The task aspects needs texts with all of their aspects marked, and {source} marks only some. "
+            "To learn only their labels, use --task polarity."
+        )
+
+
+def _names_an_aspect(train: Dataset) -> bool:
+    return any(aspect["start"] is not None for aspects in train["aspects"] for aspect in aspects)
 
 
 def _heads(task: str, marked: Collection[str]) -> list[str]:

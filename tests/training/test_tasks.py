@@ -7,7 +7,7 @@ import torch
 from datasets import Dataset
 from transformers import pipeline
 
-from hf_absa import AbsaCollator, YoroConfig, load_absa
+from hf_absa import AbsaCollator, AbsaError, YoroConfig, load_absa
 from hf_absa.cli import main
 from hf_absa.data.mixing import mix
 from hf_absa.models.architectures import find_architecture
@@ -117,6 +117,7 @@ def test_topics_are_learned_with_no_aspect_at_all(encoders, tmp_path, capsys):
     [
         (["--task=triplets"], "needs data that marks opinions"),
         (["--task=aspects", "--architecture=pair"], "needs --architecture yoro"),
+        (["--task=aspects", "--partly_marked"], "marks only some"),
         (["--task=pairs"], "Expected a task among"),
     ],
 )
@@ -124,6 +125,19 @@ def test_a_task_that_cannot_be_trained_is_refused(encoders, tmp_path, capsys, fl
     start = ["train", f"--encoder={encoders / 'wordpiece'}", f"--dataset={tiny.TRAIN_FILE}"]
     assert main([*start, f"--output_dir={tmp_path}", *flags]) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("architecture", ["yoro", "pcb-gcn", "pair"])
+def test_labels_are_learned_from_texts_that_are_marked_in_part(encoders, tmp_path, architecture):
+    recipe = {"architecture": architecture, "encoder": str(encoders / "wordpiece"), "partly_marked": True}
+    trainer = run_recipe(QUICK | recipe | {"dataset": str(tiny.TRAIN_FILE), "output_dir": str(tmp_path)})
+    assert trainer.state.global_step == QUICK["max_steps"]
+
+
+def test_labels_are_not_learned_from_texts_that_name_no_aspect():
+    train = Dataset.from_list([row("topics", aspects=[SOUP | {"start": None, "end": None}])])
+    with pytest.raises(AbsaError, match="marks none"):
+        with_task_settings({}, find_architecture("yoro"), None, train)
 
 
 def test_a_source_that_marks_some_phrases_teaches_their_pairs_and_not_where_they_end(encoders):
