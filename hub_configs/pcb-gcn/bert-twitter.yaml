@@ -1,3 +1,2 @@
-# Not run: it needs a GPU.
 base: bert-rest14
 dataset: twitter
