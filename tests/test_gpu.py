@@ -15,6 +15,7 @@ def needs(device, is_there):
 
 
 GPUS = [needs("cuda", torch.cuda.is_available()), needs("mps", torch.backends.mps.is_available())]
+HALVES = ["bfloat16", "float16"]
 
 
 @pytest.mark.parametrize("device", GPUS)
@@ -26,6 +27,27 @@ def test_the_job_in_float32(quads_checkpoint, device):
 def test_the_job_in_bfloat16(quads_checkpoint, device):
     found, expected = assert_like_the_cpu(quads_checkpoint, device, "bfloat16", tolerance=0.1)
     assert not found["score"].equals(expected["score"])  # Or the precision was ignored.
+
+
+@pytest.mark.parametrize("dtype", HALVES)
+@pytest.mark.parametrize("device", ["cpu", *GPUS])
+def test_the_starter_gives_a_padded_text_its_topics_in_half_precision(device, dtype):
+    texts = ["The soup was cold.", "The waiter was rude to us, and the wine was far too expensive."]
+    absa = load_predictor("starter", device=device, dtype=dtype)
+    assert absa.model.dtype == getattr(torch, dtype)
+    short, long = absa(texts, topics=["food", "service", "price"], quotes=True)
+    assert [(entry["topic"], entry["label"]) for entry in short] == [("food", "negative")]
+    assert [entry["topic"] for entry in long] == ["service", "price"]
+
+
+@pytest.mark.parametrize("dtype", HALVES)
+@pytest.mark.parametrize("device", ["cpu", *GPUS])
+def test_each_architecture_in_half_precision(checkpoint, variant, device, dtype):
+    def scores(**options):
+        found = load_predictor(checkpoint(variant), **options)(tiny.ROWS, top_k=None)
+        return [entry["scores"]["positive"] for entries in found for entry in entries]
+
+    assert scores(device=device, dtype=dtype) == pytest.approx(scores(device="cpu"), abs=0.1)
 
 
 def assert_like_the_cpu(quads_checkpoint, device, dtype, tolerance):
@@ -47,7 +69,21 @@ def test_training_and_the_pipeline(encoders, name, device, tmp_path):
     plan = {"max_steps": 150, "learning_rate": 5e-3, "dropout": 0, "validation_dataset": tiny.TRAIN_FILE}
     plan |= {"use_cpu": device == "cpu", "bf16": device == "cuda"}
     assert main(train_command(encoders, name, tmp_path, **plan)) == 0
-    absa = load_predictor(tmp_path, device=device)
+    assert_it_has_learned(tmp_path, device)
+
+
+@pytest.mark.parametrize("turns", [False, True], ids=["both", "turns"])
+@pytest.mark.parametrize("precision", ["bf16", "fp16"])
+@pytest.mark.parametrize("device", GPUS[:1])
+def test_adversarial_distillation_in_half_precision(checkpoint, encoders, device, precision, turns, tmp_path):
+    plan = {"max_steps": 150, "learning_rate": 5e-3, "dropout": 0, "validation_dataset": tiny.TRAIN_FILE}
+    plan |= {"use_cpu": False, precision: True, "adversarial_radius": 0.2, "adversarial_turns": turns}
+    assert main(train_command(encoders, "yoro", tmp_path, teachers=checkpoint("pair"), **plan)) == 0
+    assert_it_has_learned(tmp_path, device)
+
+
+def assert_it_has_learned(folder, device):
+    absa = load_predictor(folder, device=device)
     pairs = [pair for row in tiny.ROWS for pair in zip(absa(row), row["aspects"], strict=True)]
     assert absa.model.device.type == device
     assert sum(entry["label"] == aspect["label"] for entry, aspect in pairs) > 0.8 * len(pairs)

@@ -101,7 +101,9 @@ class TopicsHead(Head):
         pull, evidence = (keys @ queries.T).float(), values @ probes.T  # [passes, words, topics]
         likeness = None
         if model.config.open_topics:
-            cosines = functional.normalize(reading.encoded, dim=-1) @ functional.normalize(names, dim=-1).T
+            # A padding word is all zeros, and float16 is too coarse for the term that guards its division.
+            words = functional.normalize(reading.encoded.float(), dim=-1)
+            cosines = words @ functional.normalize(names.float(), dim=-1).T
             likeness = _LIKENESS * cosines.float()
             pull = pull + likeness
             evidence = evidence + likeness - _USUAL_LIKENESS
