@@ -164,6 +164,13 @@ def test_from_encoder_takes_a_dtype(encoders, name):
     assert model(**processor(INPUTS)).logits.dtype == torch.bfloat16
 
 
+def test_kernels_from_the_hub_are_used_only_on_request(encoders, checkpoint):
+    kind = find_architecture("yoro").model
+    for options, is_used in ({}, False), ({"use_kernels": True}, True):
+        assert kind.from_encoder(encoders / "wordpiece", **options).encoder.use_kernels == is_used
+        assert kind.from_pretrained(checkpoint("yoro"), **options).use_kernels == is_used
+
+
 HUB_USER = """
 import sys, pytest
 from huggingface_hub import HfApi

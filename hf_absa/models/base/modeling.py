@@ -24,6 +24,8 @@ from .sharing import Companions, split_loading_options
 
 Gather = Callable[[Tensor, Tensor], tuple[Tensor, Tensor, slice]]
 """From one device's features and labels to every device's, with the place of its own among them."""
+_NO_HUB_KERNELS = {"use_kernels": False}
+"""On a GPU, transformers would otherwise download compiled code in mid-run, and fail if it is offline."""
 
 
 class AbsaModel(CarefulPushing, PreTrainedModel):
@@ -154,7 +156,7 @@ class AbsaModel(CarefulPushing, PreTrainedModel):
     @classmethod
     def load_encoder(cls, encoder: str | Path, **loading: Any) -> PreTrainedModel:
         loading.setdefault("dtype", torch.float32)
-        return AutoModel.from_pretrained(encoder, **loading)
+        return AutoModel.from_pretrained(encoder, **_NO_HUB_KERNELS | loading)
 
     @classmethod
     def from_encoder(cls, encoder: str | Path, **overrides: Any) -> Self:
@@ -179,6 +181,7 @@ class AbsaModel(CarefulPushing, PreTrainedModel):
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Any:
         """As in transformers, except that a damaged checkpoint is refused, not filled in at random."""
         name = pretrained_model_name_or_path
+        kwargs = _NO_HUB_KERNELS | kwargs
         wants_info = kwargs.pop("output_loading_info", False)
         try:
             loaded: Any = super().from_pretrained(name, *args, output_loading_info=True, **kwargs)

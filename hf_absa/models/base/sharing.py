@@ -18,7 +18,8 @@ logger = logging.getLogger(__name__)
 
 _CARD = "README.md"
 _HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
-_LOADING_OPTIONS = (*_HUB_OPTIONS, "attn_implementation", "dtype", "force_download", "trust_remote_code")
+_WEIGHTS_OPTIONS = ("attn_implementation", "dtype", "use_kernels")
+_LOADING_OPTIONS = (*_HUB_OPTIONS, *_WEIGHTS_OPTIONS, "force_download", "trust_remote_code")
 _STOCK_CARD = "This model card has been automatically generated"
 
 
@@ -30,7 +31,7 @@ def split_loading_options(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], 
 
 def hub_options(loading: Mapping[str, Any]) -> dict[str, Any]:
     """Without those that concern only weights."""
-    return {name: value for name, value in loading.items() if name not in ("attn_implementation", "dtype")}
+    return {name: value for name, value in loading.items() if name not in _WEIGHTS_OPTIONS}
 
 
 @dataclass
