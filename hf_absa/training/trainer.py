@@ -30,6 +30,7 @@ from .cpu_speedups import CpuSpeedups
 from .describing import Describing
 from .fitting import fit_to_data
 from .folders import refuse_foreign_files
+from .gpu_speedups import without_cudnn_attention
 from .held_names import HeldNames
 from .optimization import parameter_groups
 from .resuming import FreshStart, checkpoint_to_resume
@@ -182,7 +183,7 @@ class AbsaTrainer(SavingTrainer):
         for callback in callbacks:
             self.add_callback(callback)
         try:
-            with full_disk(self._folder):
+            with full_disk(self._folder), without_cudnn_attention():
                 return super().train(checkpoint, *args, **kwargs)
         finally:
             speedups.restore()

@@ -23,6 +23,17 @@ def table(labels):
     )
 
 
+def test_cudnn_attention_is_off_only_while_training(encoders, tmp_path):
+    seen = []
+
+    class Watcher(TrainerCallback):
+        def on_step_end(self, *args, **parts):
+            seen.append(torch.backends.cuda.cudnn_sdp_enabled())
+
+    trainer_for(encoders, tmp_path, callbacks=[Watcher()]).train()
+    assert seen == [False] * 4 and torch.backends.cuda.cudnn_sdp_enabled()
+
+
 def test_each_term_is_logged_and_they_add_up(encoders, tmp_path):
     trainer = trainer_for(encoders, tmp_path, args={"logging_steps": 1})
     trainer.train()
