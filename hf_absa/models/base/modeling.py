@@ -24,7 +24,7 @@ from .sharing import Companions, split_loading_options
 
 Gather = Callable[[Tensor, Tensor], tuple[Tensor, Tensor, slice]]
 """From one device's features and labels to every device's, with the place of its own among them."""
-_NO_HUB_KERNELS = {"use_kernels": False}
+_NO_HUB_KERNELS: dict[str, Any] = {"use_kernels": False}
 """On a GPU, transformers would otherwise download compiled code in mid-run, and fail if it is offline."""
 
 
