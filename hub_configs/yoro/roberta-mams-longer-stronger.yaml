@@ -1,0 +1,2 @@
+base: roberta-mams-longer
+adversarial_radius: 0.5
