@@ -2,6 +2,7 @@
 
 import pytest
 import torch
+from torch.nn.modules.module import register_module_forward_hook
 
 from hf_absa import analyze
 from hf_absa.cli import main
@@ -23,10 +24,10 @@ def test_the_job_in_float32(quads_checkpoint, device):
     assert_like_the_cpu(quads_checkpoint, device, "float32", tolerance=1e-3)
 
 
+@pytest.mark.parametrize("dtype", HALVES)
 @pytest.mark.parametrize("device", ["cpu", *GPUS])
-def test_the_job_in_bfloat16(quads_checkpoint, device):
-    found, expected = assert_like_the_cpu(quads_checkpoint, device, "bfloat16", tolerance=0.1)
-    assert not found["score"].equals(expected["score"])  # Or the precision was ignored.
+def test_the_job_in_half_precision(quads_checkpoint, device, dtype):
+    assert_like_the_cpu(quads_checkpoint, device, dtype, tolerance=0.1)
 
 
 @pytest.mark.parametrize("dtype", HALVES)
@@ -53,11 +54,18 @@ def test_each_architecture_in_half_precision(checkpoint, variant, device, dtype)
 def assert_like_the_cpu(quads_checkpoint, device, dtype, tolerance):
     asked = {"model": quads_checkpoint, "topics": True, "per_opinion": True, "ignore_given_aspects": True}
     expected = analyze(tiny.OPINIONS_FILE, device="cpu", **asked)
-    found = analyze(tiny.OPINIONS_FILE, device=device, dtype=dtype, **asked)
+    used = set()
+
+    def watch(module, inputs, output):
+        if isinstance(module, torch.nn.Linear):
+            used.add((output.device.type, output.dtype))
+
+    with register_module_forward_hook(watch):
+        found = analyze(tiny.OPINIONS_FILE, device=device, dtype=dtype, **asked)
+    assert used == {(device, getattr(torch, dtype))}
     names = [f"predicted_{name}" for name in ("aspect", "topic", "label")]
     assert found[names].equals(expected[names]) and found["predicted_topic"].nunique() > 1
     assert list(found["score"]) == pytest.approx(list(expected["score"]), abs=tolerance, nan_ok=True)
-    return found, expected
 
 
 # One case stands on the CPU, so that the test itself is run everywhere.

@@ -154,7 +154,7 @@ def test_open_topics_hold_the_names_embeddings_while_the_encoder_learns(encoders
         plan = {"max_steps": 40, "learning_rate": 5e-3, "eval_strategy": "no", "open_topics": open_topics}
         trainer = run_recipe(QUICK | recipe | plan | {"output_dir": str(tmp_path / str(open_topics))})
         names = trainer.processing_class.encode_topics(trainer.model.config.topics)
-        models = trainer.model, type(trainer.model).from_encoder(recipe["encoder"])
+        models = trainer.model.cpu(), type(trainer.model).from_encoder(recipe["encoder"])
         return torch.cosine_similarity(*(model.eval().embed_topics(**names) for model in models)).mean()
 
     assert likeness(True) > 0.9 > likeness(False)
