@@ -1,3 +1,4 @@
+# Its teachers must be trained first. Of the RoBERTa recipes, this base has the highest validation accuracy.
 base: roberta-mams-longer-stronger
 num_train_epochs: 6
 teachers:

@@ -1,4 +1,4 @@
-# Our best base-size recipe. Five epochs are what a CPU finishes in about two hours.
+# The base-size recipe to start from. Five epochs are what a CPU finishes in about two hours.
 architecture: yoro
 encoder: FacebookAI/roberta-base
 dataset: mams
